@@ -7,19 +7,21 @@ scale: 1
 defaults: {job: ngrams, n: 3, books: 60, engine: hadoop, cluster: managed}
 
 configurations:
-  # From stock to tuned, one change at a time.
+  # From stock to tuned, one change at a time: first the flow of data, then the costs of starting.
   - {name: stock, label: stock, profile: stock}
   - {name: step-pack, like: stock, label: packed splits, pack: true, split_bytes: 128MiB}
   - {name: step-combiner, like: step-pack, label: combiner, combiner: true}
   - {name: step-in-mapper, like: step-combiner, label: in-mapper combining, in_mapper_combiner: true}
+  - {name: step-no-combiner, like: step-in-mapper, label: combiner off again, combiner: false}
   - name: step-snappy
-    like: step-in-mapper
+    like: step-no-combiner
     label: Snappy map output
     settings:
       mapreduce.map.output.compress: true
       mapreduce.map.output.compress.codec: org.apache.hadoop.io.compress.SnappyCodec
+  - {name: step-native, like: step-snappy, label: native tasks, engine: hadoop-native}
   - name: step-polling
-    like: step-snappy
+    like: step-native
     label: quicker polling
     settings:
       mapreduce.client.progressmonitor.pollinterval: 100
@@ -44,11 +46,7 @@ configurations:
     like: step-jvm
     label: no speculation
     settings: {mapreduce.map.speculative: false, mapreduce.reduce.speculative: false}
-  - name: step-uber
-    like: step-speculation
-    label: uber mode
-    settings: {mapreduce.job.ubertask.enable: true, yarn.app.mapreduce.am.resource.mb: 2048}
-  - {name: tuned, label: "native tasks, which need no combiner", engine: hadoop-native}
+  - {name: tuned, label: uber mode, engine: hadoop-native}
 
   # The tuned profile with one change left out.
   - {name: without-pack, like: tuned, label: packed splits, pack: false}
@@ -87,49 +85,54 @@ configurations:
     settings: {mapreduce.job.ubertask.enable: false}
   - {name: without-native, label: native tasks}
 
-  # The tuned profile with another value. Its sort buffer is Hadoop's 100 MB.
+  # Other values. Each is set against the configuration that it is like, where it has room to act.
   - {name: try-combiner, like: tuned, label: a combiner, combiner: true}
-  - name: "try-split-{split_bytes}"
-    like: tuned
-    label: "splits of {split_bytes}"
-    grid: {split_bytes: [4MiB, 16MiB]}
-  - name: try-sort-512
-    like: tuned
-    label: sort buffer of 512 MB
-    settings: {mapreduce.task.io.sort.mb: 512}
-  - name: try-sort-1021
-    like: tuned
-    label: sort buffer of 1,021 MB
-    settings:
-      mapreduce.task.io.sort.mb: 1021
-      # In uber mode the buffer lies in the master's heap.
-      yarn.app.mapreduce.am.resource.mb: 4096
-      yarn.app.mapreduce.am.command-opts: -Xmx3000m
-      mapreduce.map.memory.mb: 4096
-      mapreduce.map.java.opts: -Xmx3000m
-  - name: try-sort-2042
-    like: try-sort-1021
-    label: sort buffer of 2,042 MB
-    settings: {mapreduce.task.io.sort.mb: 2042}
   - name: try-combine-threshold
     like: try-combiner
-    label: a combiner, merging from 6 spills
+    label: combine again from 6 spills
     settings: {mapreduce.map.combine.minspills: 6}
+  - {name: try-reducers-2, like: tuned, label: "2 reducers, so no uber mode", reducers: 2}
+  - name: "try-split-{split_bytes}"
+    like: without-uber
+    label: "splits of {split_bytes}"
+    grid: {split_bytes: [16MiB, 4MiB]}
   - name: try-slow-start
-    like: tuned
+    like: try-split-4MiB
     label: reducers start at 15% of the maps
     settings: {mapreduce.job.reduce.slowstart.completedmaps: 0.15}
+  - name: try-jvm-reuse
+    like: try-split-4MiB
+    label: JVM reuse
+    settings: {mapreduce.job.jvm.numtasks: -1}
+  # Python tasks hand Hadoop a record for each gram, so only they give its buffers work.
   - name: try-merge-memory
-    like: tuned
+    like: without-native
     label: more memory for the reducer's merge
     settings:
       mapreduce.reduce.shuffle.input.buffer.percent: 0.8
       mapreduce.reduce.input.buffer.percent: 0.8
-  - name: try-jvm-reuse
-    like: tuned
-    label: JVM reuse
-    settings: {mapreduce.job.jvm.numtasks: -1}
-  - {name: try-reducers-2, like: tuned, label: 2 reducers, reducers: 2}
+  - name: try-sort-100
+    like: without-native
+    label: one map in uber mode, sort buffer of 100 MB
+    split_bytes: 128MiB
+    reducers: 1
+    settings:
+      mapreduce.job.ubertask.enable: true
+      # In uber mode the buffer lies in the master's heap, which must hold the largest below.
+      yarn.app.mapreduce.am.resource.mb: 4096
+      yarn.app.mapreduce.am.command-opts: -Xmx3000m
+  - name: try-sort-512
+    like: try-sort-100
+    label: sort buffer of 512 MB
+    settings: {mapreduce.task.io.sort.mb: 512}
+  - name: try-sort-1021
+    like: try-sort-100
+    label: sort buffer of 1,021 MB
+    settings: {mapreduce.task.io.sort.mb: 1021}
+  - name: try-sort-2042
+    like: try-sort-100
+    label: sort buffer of 2,042 MB
+    settings: {mapreduce.task.io.sort.mb: 2042}
 
   # Global order, two ways.
   - {name: partition-sampled, like: tuned, label: "sampled, 8 reducers", reducers: 8}
@@ -169,3 +172,8 @@ hypotheses:
     of: partition-sampled
     to_value: 1
     at_most: 1.25
+  # These two are the same job under two names, so they test the noise rule.
+  - claim: Two identical configurations show no difference.
+    kind: equal
+    metric: wall_s
+    of: [step-speculation, without-uber]

@@ -200,6 +200,16 @@ def test_each_step_is_set_against_the_one_before():
     assert ablation.departures(results, "without-")[0].words == "8× slower"
 
 
+def test_another_value_is_set_against_the_configuration_that_it_is_like():
+    times = {"tuned": 10, "without-a": 20, "try-b": 40, "try-c": 40, "bundle": 40}
+    records = [run for name, t in times.items() for run in runs(f"tuning/{name}", t, t, t)]
+    plan = experiment(*times)
+    plan["configurations"][2]["like"] = plan["configurations"][4]["like"] = "without-a"
+    results = study(records, tuning=plan)
+    effects = ablation.departures(results, "try-") + ablation.departures(results, "bundle")
+    assert [effect.words for effect in effects] == ["2× slower", "4× slower", "4× slower"]
+
+
 def test_cautions_name_outliers_and_a_busy_machine():
     calm = runs("e/a", 10, 10.5, 11, busy_cores=0.1)
     assert cautions(study(calm, e=experiment("a", "b"))) == []

@@ -7,6 +7,7 @@ import pytest
 import yaml
 from grambench.corpus.sized import concatenate
 from grambench.errors import GrambenchError
+from grambench.hadoop.profiles import Situation, profile_options
 from grambench.records import group_series, read_record
 from grambench.study import library
 from grambench.study.experiments import load_experiment
@@ -216,6 +217,38 @@ def test_a_small_study_goes_through_papermill_and_hadoop_to_its_figures(grambenc
     assert [path.read_bytes() for path in figures] == drawn
 
 
+@pytest.mark.parametrize(
+    ("engine", "megabytes", "cores", "reducers", "split_bytes", "uber"),
+    [
+        ("hadoop", 7, 2, 1, 128 * 2**20, True),
+        ("hadoop", 24, 2, 2, 12_000_000, False),
+        ("hadoop", 24, 64, 6, 4_000_000, False),
+        ("hadoop", 24, 1, 1, 128 * 2**20, False),
+        ("hadoop-native", 24, 2, 1, 128 * 2**20, True),
+        ("hadoop-native", 438, 2, 2, 219_000_000, False),
+        ("hadoop-native", 4380, 2, 2, 256 * 2**20, False),
+    ],
+)
+def test_the_tuned_profile_shares_n_grams_among_the_cores(
+    engine, megabytes, cores, reducers, split_bytes, uber
+):
+    situation = Situation("ngrams", engine, "managed", True, megabytes * 10**6, cores)
+    options = profile_options("tuned", situation)
+    assert (options["reducers"], options["split_bytes"]) == (reducers, split_bytes)
+    assert ("mapreduce.job.ubertask.enable" in options["settings"]) == uber
+
+
+def test_a_study_does_not_resume_an_experiment_that_waits_for_hardware(grambench):
+    experiment({"name": "a", "engine": "native", **WORDS})
+    grambench("run", "mine.yml/a", "--name", "mine")
+    copy = Path("results/mine/experiments/cloud.yml")
+    copy.write_text(Path("mine.yml").read_text() + "needs: a large cluster\n")
+    listed = grambench("study", "--name", "mine", "--dry-run").stdout
+    assert "mine/a" in listed and "cloud/a" not in listed
+    grambench("run", "cloud/a", "--name", "mine")
+    assert "cloud/a" in grambench("study", "--name", "mine", "--dry-run").stdout
+
+
 def test_the_steps_of_the_ablation_end_at_the_tuned_profile():
     Path("books").mkdir()
     Path("books/1.txt").write_text("a small book")
@@ -223,4 +256,6 @@ def test_the_steps_of_the_ablation_end_at_the_tuned_profile():
     with open_workspace() as workspace:
         prepared = study.runner(workspace).prepare(study.items(study.find("tuning")[1]))
     options = {one.item.id: one.options for one in prepared}
-    assert options["tuning/step-uber"] | {"profile": "tuned"} == options["tuning/without-native"]
+    last, tuned = options["tuning/step-speculation"], options["tuning/tuned"]
+    uber = {"mapreduce.job.ubertask.enable": "true", "yarn.app.mapreduce.am.resource.mb": "2048"}
+    assert last | {"profile": "tuned", "settings": last["settings"] | uber} == tuned

@@ -1,6 +1,7 @@
 # A profile is a list of rules. Each rule whose `when` holds adds its `options` and `settings`,
 # later rules win, and the user's own options and -D keys win over all of them.
-# `when` knows: job, engine, cluster, on_yarn, input_below and input_from. `cores` is the cluster's cores.
+# `when` knows: job, engine, cluster, on_yarn, input_below and input_from.
+# `task_for_each` gives so much input a map and a reducer, up to one of each for every core.
 
 stock:
   - options: {pack: false, combiner: false, in_mapper_combiner: false, reducers: 1}
@@ -47,16 +48,20 @@ tuned:
       mapreduce.admin.map.child.java.opts: *brief
       mapreduce.admin.reduce.child.java.opts: *brief
 
-  # The native mapper's blocks are combined already. Without a combiner, its reducer can also
-  # hand Hadoop many rows in one record.
-  - when: {job: ngrams, engine: hadoop-native}
+  # A mapper's table leaves a combiner nothing to add up. Without a combiner, the native reducer
+  # can also hand Hadoop many rows in one record.
+  - when: {job: ngrams}
     options: {combiner: false}
 
-  - when: {job: ngrams, input_from: 64MB}
-    options: {reducers: cores}
+  - when: {job: ngrams, engine: hadoop}
+    task_for_each: 4MB
+  - when: {job: ngrams, engine: hadoop-native}
+    task_for_each: 32MB
 
   # A small job is done sooner inside its master's own JVM, which must have room for a task.
-  - when: {job: ngrams, on_yarn: true, input_below: 32MB}
-    settings:
+  - when: {job: ngrams, on_yarn: true, engine: hadoop, input_below: 8MB}
+    settings: &uber
       mapreduce.job.ubertask.enable: true
       yarn.app.mapreduce.am.resource.mb: 2048
+  - when: {job: ngrams, on_yarn: true, engine: hadoop-native, input_below: 32MB}
+    settings: *uber

@@ -39,9 +39,22 @@ def steps(results: Results, experiment: str = "tuning") -> list[Effect]:
 
 
 def departures(results: Results, prefix: str, experiment: str = "tuning") -> list[Effect]:
-    """The configurations whose names start with `prefix`, each against the tuned one."""
-    tuned = results[f"{experiment}/tuned"]
-    return [Effect(tuned, one) for one in results.of(experiment) if one.name.startswith(prefix)]
+    """The configurations whose names start with `prefix`, each against its base."""
+    series = [one for one in results.of(experiment) if one.name.startswith(prefix)]
+    return [Effect(results[f"{experiment}/{_base(one)}"], one) for one in series]
+
+
+def _base(one: Series) -> str:
+    """A value is tried where it can act, so a `try-` is set against what it is `like`."""
+    like = one.configuration and one.configuration.like
+    return like if like and one.name.startswith("try-") else "tuned"
+
+
+def in_words(one: Series) -> str:
+    """A configuration, for where its label alone would mislead."""
+    if one.name.startswith("without-"):
+        return f"tuned, {one.label} left out"
+    return "tuned" if one.name == "tuned" else one.label
 
 
 def speedups(results: Results) -> dict[str, Effect]:
@@ -50,6 +63,7 @@ def speedups(results: Results) -> dict[str, Effect]:
         "settings alone, with the same tasks": ("headline", "tuned-python"),
         "settings and native tasks": ("headline", "tuned-native"),
         "the published bundle, in the ablation": ("tuning", "bundle"),
+        "settings alone, in the ablation": ("tuning", "without-native"),
         "all changes, in the ablation": ("tuning", "tuned"),
     }
     effects = {

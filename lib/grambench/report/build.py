@@ -35,6 +35,7 @@ def _write_tables(results: Results, folder: Path) -> None:
         "verdicts": tables.verdicts_table(verdicts(results)),
         "counters": tables.counters_table(results.records),
         "tuning-effects": tables.effects_table(results),
+        "advice": tables.advice_table(results),
         "fits": tables.fits_table(results),
     }.items():
         if table.empty:

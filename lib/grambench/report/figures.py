@@ -15,6 +15,7 @@ from grambench.report.timeline import task_timeline
 Painter = Callable[[Results], Chart | None]  # None where the study has no data for it
 
 FIGURES: dict[str, Painter] = {
+    "overview-headline": engines.headline,
     "hadoop-and-baselines": engines.hadoop_and_baselines,
     "time-against-size": engines.time_against_size,
     "break-even": scaling.when_a_cluster_pays,
@@ -42,6 +43,7 @@ OWN_FIGURES = {
     "sizes": ["time-against-size", "break-even"],
     "languages": ["letter-frequencies"],
     "ngrams": ["ngrams-against-n"],
+    "headline": ["overview-headline", "tuning-speedup"],
     "tuning": ["tuning-waterfall", "tuning-leave-one-out", "tuning-other-values", "reducer-load"],
 }
 
@@ -55,5 +57,5 @@ def painters(results: Results) -> dict[str, Painter]:
 
 
 def figures_of(experiment: str) -> list[str]:
-    extra = {"peers": ["peers-targets"], "headline": ["tuning-speedup"]}.get(experiment, [])
+    extra = ["peers-targets"] * (experiment == "peers")
     return OWN_FIGURES.get(experiment) or [f"overview-{experiment}", *extra]

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from grambench.report import drawing
 from grambench.report.drawing import Chart
 from grambench.report.fit import size_curves
-from grambench.report.results import Results, Series
+from grambench.report.results import Results, Series, fair_ratio
 
 
 def curve_look(engine: str, name: str) -> dict[str, Any]:
@@ -67,6 +67,17 @@ def hadoop_and_baselines(results: Results) -> Chart | None:
     hadoop = [results[key] for key in ("letters/00", "letters/06") if key in results.series]
     labels = [f"{one.engine}, {one.label}" for one in hadoop] + [one.label for one in baselines]
     return _time_and_memory(hadoop + baselines, labels, "Counting letters: Hadoop beside one core")
+
+
+def headline(results: Results) -> Chart | None:
+    """The experiment `headline`, beside one core on the same input."""
+    hadoop = results.of("headline")
+    if not any(one.records for one in hadoop):
+        return None
+    cores = [results[f"ngrams/{engine}-3"] for engine in ("python", "native")]
+    cores = [one for one in cores if fair_ratio(one, hadoop[0])]
+    labels = [f"Hadoop, {one.label}" for one in hadoop] + [f"one {c.engine} core" for c in cores]
+    return _time_and_memory(hadoop + cores, labels, "Counting 3-grams: what Hadoop costs")
 
 
 def overview(results: Results, experiment: str) -> Chart | None:

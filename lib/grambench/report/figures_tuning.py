@@ -8,7 +8,7 @@ from grambench.report import ablation, drawing
 from grambench.report.drawing import BLUE, GREEN, GREY, INK, RED, Chart
 from grambench.report.results import Results, Series
 from grambench.report.stats import Ratio
-from grambench.report.wording import quantity
+from grambench.report.wording import quantity, with_range
 from grambench.study.hypotheses import read_metric
 
 COUNTERS = {
@@ -76,37 +76,46 @@ def ratio_mark(panel: Axes, row: int, found: Ratio, colour: str, label: str | No
     panel.plot(found.value, row, "o", color=colour, ms=5, label=label)
 
 
-def _against_tuned(results: Results, prefixes: Sequence[str], title: str) -> Chart | None:
+def _against_bases(results: Results, prefixes: Sequence[str], title: str) -> Chart | None:
+    """A row for each base, and below it a row for each departure from it."""
     effects = [effect for prefix in prefixes for effect in ablation.departures(results, prefix)]
-    series = [effect.after for effect in effects]
-    if not any(one.records for one in series):
+    if not any(effect.after.records for effect in effects):
         return None
-    figure, (panel, table) = drawing.row_panels([s.label for s in series], 2, width_ratios=(5, 3))
-    panel.plot([1, 1], [-1, len(series)], color=INK, lw=0.8)
-    for row, effect in enumerate(effects):
-        if found := effect.ratio:
+    rows = []
+    for base in {effect.before.id: effect.before for effect in effects}.values():
+        rows += [ablation.Effect(base, base), *(e for e in effects if e.before.id == base.id)]
+    labels = [ablation.in_words(e.after) if e.after is e.before else e.after.label for e in rows]
+    figure, (panel, table) = drawing.row_panels(labels, 2, width_ratios=(5, 3))
+    panel.plot([1, 1], [-1, len(rows)], color=INK, lw=0.8)
+    for row, (effect, label) in enumerate(zip(rows, panel.get_yticklabels(), strict=True)):
+        time = effect.after.sample("wall_s")
+        if effect.after is effect.before:
+            label.set_fontweight("bold")
+            panel.axhspan(row - 0.5, row + 0.5, color="#f0f0f0", zorder=0)
+            drawing.beside(panel, 1, row, with_range(time, "wall_s"))
+        elif time and (found := effect.ratio):
             ratio_mark(panel, row, found, *_tone(found))
-            drawing.beside(panel, max(1, found.high), row, effect.words)
+            words = f"{quantity(time.median, 'wall_s')}, {effect.words}"
+            drawing.beside(panel, max(1, found.high), row, words)
         else:
             drawing.note(panel, row, effect.words, RED if effect.after.records else GREY)
     drawing.unit_axis(panel, "x", "ratio", log=True)
-    drawing.make_room(panel, 0.25)
-    panel.set_title("Time as a multiple of tuned (log scale)")
-    _counter_columns(table, series, [effect.before for effect in effects])
+    drawing.make_room(panel, 0.3)
+    panel.set_title("Time, as a multiple of the bold row above (log scale)")
+    _counter_columns(table, [e.after for e in rows], [e.before for e in rows])
     about = (
         "The band is the noise; one that crosses the line shows no effect. "
-        "Counters are in bold where they differ from the tuned run's by over a tenth."
+        "Counters are in bold where they differ from the bold row's by over a tenth."
     )
-    return drawing.chart(figure, title, about, [effects[0].before, *series])
+    return drawing.chart(figure, title, about, [effect.after for effect in rows])
 
 
 def leave_one_out(results: Results) -> Chart | None:
-    return _against_tuned(results, ["without-"], "Tuned, with one change left out")
+    return _against_bases(results, ["without-"], "Tuned, with one change left out")
 
 
 def other_values(results: Results) -> Chart | None:
-    title = "Other values, and the published bundle, against tuned"
-    return _against_tuned(results, ["try-", "bundle"], title)
+    return _against_bases(results, ["try-", "bundle"], "Other values, and the published bundle")
 
 
 def reducer_load(results: Results) -> Chart | None:

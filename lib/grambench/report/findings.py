@@ -2,10 +2,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from grambench.records import BUSY_CORES
 from grambench.report import ablation
+from grambench.report.advice_trials import trials
 from grambench.report.fit import BreakEven, Fit, break_even, fits, rivals
 from grambench.report.results import Results, Series, fair_ratio
 from grambench.report.verdicts import REFUTED, SUPPORTED, UNDECIDED, verdicts
@@ -81,22 +82,33 @@ def _speedups(results: Results, experiment: str) -> Iterator[str]:
 
 def _tuning(results: Results) -> Iterator[str]:
     yield from _speedups(results, "tuning")
-    steps = [step for step in ablation.steps(results) if step.ratio]
-    real = [step for step in steps if step.ratio and step.ratio.differs]
-    if real:
-        listed = "; ".join(f"{step.after.label}, {step.words}" for step in real)
-        yield f"The steps from stock to tuned that changed the time: {listed}."
-    if idle := [step.after.label for step in steps if step not in real]:
-        yield f"The steps whose effect is within the noise: {'; '.join(idle)}."
+    yield from _effects("Adding each change, from stock to tuned", ablation.steps(results))
+    yield from _effects("Leaving a change out of tuned", ablation.departures(results, "without-"))
+    yield from _effects("Trying other values", ablation.departures(results, "try-"))
+
+
+def _effects(subject: str, effects: Sequence[ablation.Effect]) -> Iterator[str]:
+    real = [f"{e.after.label}, {e.words}" for e in effects if e.ratio and e.ratio.differs]
+    idle = [e.after.label for e in effects if e.ratio and not e.ratio.differs]
+    if real or idle:
+        rest = f" Within the noise: {'; '.join(idle)}." if idle else ""
+        yield f"{subject}: {'; '.join(real) or 'no effect shows'}.{rest}"
+
+
+def _advice(results: Results) -> Iterator[str]:
+    if followed := [(t.advice.kind, t.effect.words) for t in trials(results) if t.advice]:
+        listed = "; ".join(f"{kind}, {words}" for kind, words in followed)
+        yield f"Following the advice of grambench explain: {listed}."
 
 
 FINDERS: dict[str, Callable[[Results], Iterator[str]]] = {
     "baselines": _baselines,
     "sizes": break_even_findings,
     "headline": lambda results: _speedups(results, "headline"),
-    "tuning": _tuning,
     "letters": _letters,
     "ngrams": _ngrams,
+    "tuning": _tuning,
+    "advice": _advice,
 }
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from grambench.records import Record
 from grambench.report import ablation
+from grambench.report.advice_trials import trials
 from grambench.report.fit import fits
 from grambench.report.results import Results, Series
 from grambench.report.verdicts import Verdict
@@ -119,6 +120,23 @@ def effects_table(results: Results, experiment: str = "tuning") -> pd.DataFrame:
     ]
     columns = ["change", "configuration", "against", "effect", "time_ratio", "low", "high"]
     return pd.DataFrame(rows, columns=columns)
+
+
+def advice_table(results: Results) -> pd.DataFrame:
+    """Each run's first advice, with the saving that it promised and the one that came."""
+    return pd.DataFrame(
+        {
+            "configuration": trial.effect.before.id,
+            "advice": trial.advice and trial.advice.kind,
+            "options": trial.advice and " ".join(trial.advice.options),
+            "followed_in": trial.effect.after.id,
+            "estimated_saving_s": trial.advice and trial.advice.saves_s,
+            "saving_s": trial.saved_s,
+            "effect": trial.effect.words,
+            "advice_left": " ".join(advice.kind for advice in trial.left),
+        }
+        for trial in trials(results)
+    )
 
 
 def fits_table(results: Results) -> pd.DataFrame:

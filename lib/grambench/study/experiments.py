@@ -39,6 +39,7 @@ class Peer(Strict):
 class Configuration(Strict):
     name: str = Field(pattern=f"^{NAME}$")
     label: str | None = None
+    like: str | None = None  # the configuration that it was derived from
     engine: str
     most_repeats: int | None = Field(None, gt=0)
     # What is counted
@@ -122,7 +123,7 @@ def _expand(defaults: Any, entries: Any) -> list[dict[str, Any]]:
         base = defaults if like is None else expanded[str(like)] | {"label": None}
         for values in itertools.product(*grid.values()):
             point = dict(zip(grid, values, strict=True))
-            one = _merged(base, entry | point)
+            one = _merged(base, entry | point) | {"like": None if like is None else str(like)}
             for text, (key, value) in itertools.product(("name", "label"), point.items()):
                 if isinstance(one.get(text), str):
                     one[text] = one[text].replace(f"{{{key}}}", str(value))
@@ -133,7 +134,7 @@ def _expand(defaults: Any, entries: Any) -> list[dict[str, Any]]:
 
 
 def _configuration(entry: dict[str, Any]) -> Configuration:
-    known = sorted([*Configuration.model_fields, "grid", "like"])
+    known = sorted([*Configuration.model_fields, "grid"])
     try:
         for key in sorted(map(str, entry.keys() - set(known))):
             raise UsageError(f"no key called {key!r}. Choose from: {', '.join(known)}.")

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from grambench.engines.base import PACKAGE
 from grambench.errors import UsageError
 
-PACKAGE = Path(__file__).parent.parent
 QUICK = ("letters", "baselines", "sizes", "languages", "ngrams")
 ENDINGS = {"experiments": ".yml", "notebooks": ".ipynb"}
 

@@ -15,7 +15,9 @@ from grambench.workspace import Workspace, open_workspace
 
 
 def _default_experiments(study: Study) -> Sequence[str]:
-    kept = sorted(path.stem for path in study.folder.experiment_copies.glob("*.yml"))
+    """The study's own, but for any that needs other hardware and has never been started."""
+    started = {str(run.configuration).partition("/")[0] for run in study.folder.records()}
+    kept = [one.name for one in study.folder.experiments() if not one.needs or one.name in started]
     return kept if kept and study.folder.name != "quick" else library.QUICK
 
 
@@ -46,6 +48,10 @@ def run_study(study: Study, names: Sequence[str], dry: bool) -> tuple[list[Recor
     for experiment in found.values():
         if experiment.scale and experiment.scale != study.setting.scale:
             say(f"The experiment {experiment.name} has fixed sizes, whatever the scale.")
+        if study.setting.cluster == "embedded" and any(
+            configuration.cluster == "managed" for configuration in experiment.configurations
+        ):
+            say(f"The experiment {experiment.name} needs YARN, and starts the managed cluster.")
         if experiment.needs:
             warn(f"The experiment {experiment.name} needs {experiment.needs}.")
     if dry:

@@ -1,0 +1,41 @@
+"""What came of following `explain`, in the pairs that the experiment `advice` compares."""
+
+from dataclasses import dataclass
+
+from grambench.report.ablation import Effect
+from grambench.report.advice import explain_record
+from grambench.report.advice_facts import Advice
+from grambench.report.results import Results, Series
+
+
+@dataclass(frozen=True)
+class Trial:
+    effect: Effect
+    advice: Advice | None  # the first that the run drew; None if it drew none
+    left: list[Advice]  # what the run that followed it still draws
+
+    @property
+    def saved_s(self) -> float:
+        before, after = (one.median("wall_s") or 0 for one in (self.effect.before, self.effect.after))
+        return before - after
+
+
+def _advice(series: Series) -> list[Advice]:
+    return explain_record(series.typical).advice
+
+
+def trials(results: Results) -> list[Trial]:
+    def series(name: str) -> Series:
+        return results[name if "/" in name else f"advice/{name}"]
+
+    experiment = results.experiments.get("advice")
+    effects = [
+        Effect(series(before), series(after))
+        for claim in (experiment.hypotheses if experiment else [])
+        for before, after in zip(claim.to or [], claim.of, strict=False)
+    ]
+    return [
+        Trial(effect, next(iter(_advice(effect.before)), None), _advice(effect.after))
+        for effect in effects
+        if effect.ratio
+    ]
