@@ -10,15 +10,18 @@ configurations:
   - {name: no-combining-followed, like: no-combining, combiner: true, in_mapper_combiner: true}
 
   # A small buffer does to 60 books what the usual one does to a far larger split.
-  - {name: spills, settings: {mapreduce.task.io.sort.mb: 1}}
-  - {name: spills-followed, settings: {mapreduce.task.io.sort.mb: 100}}
-
-  - {name: one-reducer, n: 5, cluster: managed, reducers: 1}
-  - {name: one-reducer-followed, like: one-reducer, reducers: 2}
+  - {name: combiner-spills, combiner: true, settings: {mapreduce.task.io.sort.mb: 1}}
+  - {name: combiner-spills-followed, combiner: true, settings: {mapreduce.task.io.sort.mb: 57}}
 
   - {name: one-book, books: 1, cluster: managed}
   - {name: one-book-embedded, books: 1}
   - {name: one-book-native, books: 1, engine: native, cluster: null}
+
+  # Two runs that look unhealthy and draw no advice, each with the usual remedy.
+  - {name: spills, settings: {mapreduce.task.io.sort.mb: 1}}
+  - {name: spills-followed, settings: {mapreduce.task.io.sort.mb: 100}}
+  - {name: one-reducer, n: 5, cluster: managed, reducers: 1}
+  - {name: one-reducer-followed, like: one-reducer, reducers: 2}
 
 hypotheses:
   - &helps
@@ -30,8 +33,8 @@ hypotheses:
     at_most: 1
   - <<: *helps
     claim: Following the advice on repeated spills helps.
-    of: spills-followed
-    to: spills
+    of: combiner-spills-followed
+    to: combiner-spills
   - <<: *helps
     claim: Following the advice on a missing combiner helps.
     of: no-combining-followed
@@ -44,10 +47,6 @@ hypotheses:
     claim: Following the advice on skewed reducers helps.
     of: tuning/try-reducers-2
     to: tuning/partition-letter
-  - <<: *helps
-    claim: Following the advice on a single reducer helps.
-    of: one-reducer-followed
-    to: one-reducer
   - <<: *helps
     claim: Following the advice on start-up helps, from YARN and then from the embedded runner.
     of: [one-book-embedded, one-book-native]

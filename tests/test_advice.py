@@ -148,12 +148,19 @@ def test_the_second_letter_job_has_a_split_for_each_reducer_of_the_first():
 
 
 def test_repeated_spills_get_a_buffer_that_holds_a_maps_output():
-    spilling = {"emitted": 20e6, "keys": 18e6, "spills": 2}
+    spilling = {"emitted": 20e6, "keys": 18e6, "spills": 4}
     buffer = "-D mapreduce.task.io.sort.mb=481"
     assert advised(record(untimed(**spilling))) == [("repeated-spills", buffer)]
     assert advised(record(job(**spilling))) == [
         ("repeated-spills", f"{buffer} -D mapreduce.map.memory.mb=2048")
     ]
+
+
+def test_one_merge_is_worth_no_advice_unless_each_spill_starts_a_combiner():
+    small = {"mapreduce.task.io.sort.mb": "1"}
+    assert advised(record(job(spills=2, settings=small))) == []
+    combining = record(job(spills=2, handed_on=4e6, settings=small))
+    assert advised(combining) == [("repeated-spills", "-D mapreduce.task.io.sort.mb=97")]
 
 
 def test_output_beyond_any_buffer_gets_smaller_splits():
@@ -164,11 +171,11 @@ def test_output_beyond_any_buffer_gets_smaller_splits():
 
 def test_the_reducers_spills_do_not_count_against_the_maps():
     settings = {"mapreduce.task.io.sort.mb": "600"}
-    assert advised(record(untimed(emitted=20e6, keys=18e6, spills=2, settings=settings))) == []
+    assert advised(record(untimed(emitted=20e6, keys=18e6, spills=4, settings=settings))) == []
 
 
 def test_a_missing_combiner_outranks_the_spills_that_it_causes():
-    letters = job(emitted=40e6, keys=26, spills=2, loads=(30, 5))
+    letters = job(emitted=40e6, keys=26, spills=3, loads=(30, 5))
     first, second = advised(record(letters, options={**BARE, "job": "letters", "partition": None}))
     assert first == ("missing-combiner", "--in-mapper-combiner --combiner")
     assert second[0] == "repeated-spills"
@@ -214,8 +221,11 @@ def test_skew():
 
 
 def test_one_busy_reducer():
-    assert advised(record(job(loads=[40]))) == [("single-reducer", "-r 2")]
-    assert advised(record(job(loads=[4]))) == []
+    eight = Machine(cpu="any", cores=8, memory_bytes=16 << 30)
+    assert advised(record(job(loads=[40]), machine=eight)) == [("single-reducer", "-r 4")]
+    assert advised(record(job(loads=[4]), machine=eight)) == []
+    assert advised(record(job(loads=[40]))) == []  # its JVM and its program use both cores
+    assert advised(job(loads=[40])) == [("single-reducer", "-D mapreduce.job.reduces=2")]
 
 
 def test_start_up():

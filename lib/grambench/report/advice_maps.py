@@ -12,10 +12,11 @@ SLOW_MAP_BYTES_PER_S = 2e6
 
 LEAST_SPILL_RATIO = 1.5  # records written to the maps' disks, over those that they hand on
 RECORD_INDEX_BYTES = 16  # what the sort buffer holds for a record besides its bytes
-BUFFER_MARGIN = 1.4  # Hadoop spills at 80%, and maps differ
+BUFFER_MARGIN = 1.4  # for the part that Hadoop leaves free, and for maps that differ
 MOST_BUFFER_MB = 1024
-MERGE_RECORD_S = 0.7e-6
+SPILL_AT = 0.8  # of the buffer
 MERGE_BYTES_PER_S = 100e6
+COMBINER_START_S = {"hadoop": 0.1, "hadoop-native": 0.02}  # Streaming starts a process
 
 LEAST_COMBINING = 3.0  # records now, over records after combining
 RECORD_S = 1.5e-6  # to pipe, sort and spill one record of map output
@@ -85,8 +86,10 @@ def repeated_spills(facts: Facts) -> Advice | None:
     if wanted_mb <= now_mb and job.map_counters is None:
         return None  # then it was the reducers that spilled
     wanted_mb = max(wanted_mb, math.ceil(now_mb * BUFFER_MARGIN))
-    again = spilled - handed_on
-    saves = again * (MERGE_RECORD_S + output / emitted / MERGE_BYTES_PER_S) / facts.map_slots
+    # A merge compares no more keys than one larger sort would, so only its bytes cost extra.
+    rewriting_s = (spilled - handed_on) * output / emitted / MERGE_BYTES_PER_S
+    spills = math.ceil(each / (SPILL_AT * now_mb * MIB))
+    saves = (rewriting_s + _combining_again_s(facts, spills)) / facts.map_slots
     evidence = (
         f"Repeated spills: the maps wrote {spilled:,} records to disk to hand on {handed_on:,}; "
         f"each map's output needs about {format_size(each)} of sort buffer."
@@ -94,6 +97,16 @@ def repeated_spills(facts: Facts) -> Advice | None:
     options = _larger_buffer(facts, now_mb, wanted_mb)
     caveat = "" if facts.options else "The heap, which -Xmx may fix, must hold the buffer."
     return Advice("repeated-spills", saves, evidence, options, caveat)
+
+
+def _combining_again_s(facts: Facts, spills: int) -> float:
+    """A combiner starts anew for each reducer's part of each spill, and for the merge."""
+    job, combined = facts.job, facts.count("Combine input records")
+    if not combined:
+        return 0
+    starts = spills * (job.splits or 1) * (job.reducers or 1)
+    start_s = COMBINER_START_S.get(facts.record.engine, 0) if facts.record else 0
+    return starts * start_s + max(0, combined - facts.count("Map output records")) * RECORD_S
 
 
 def _larger_buffer(facts: Facts, now_mb: int, wanted_mb: int) -> tuple[str, ...]:

@@ -54,10 +54,12 @@ def skewed_reducers(facts: Facts) -> Advice | None:
 
 def single_reducer(facts: Facts) -> Advice | None:
     reducers, keys = facts.succeeded("reduce"), facts.count("Reduce input groups")
-    if len(reducers) != 1 or facts.slots < 2 or keys < LEAST_KEYS_TO_SHARE:
+    # A Streaming reducer is a JVM and a program, which keep two cores busy between them.
+    room = facts.slots // 2 if facts.options else facts.slots
+    if len(reducers) != 1 or room < 2 or keys < LEAST_KEYS_TO_SHARE:
         return None
     seconds = reduce_seconds(reducers[0])
-    saves = seconds * (1 - 1 / facts.slots) - facts.task_start_s
-    evidence = f"One reducer worked alone for {seconds:.1f} s, where {facts.slots} could have."
+    saves = seconds * (1 - 1 / room) - facts.task_start_s
+    evidence = f"One reducer worked alone for {seconds:.1f} s, where {room} could have."
     flag = "-r " if facts.options else "-D mapreduce.job.reduces="
-    return Advice("single-reducer", saves, evidence, (f"{flag}{facts.slots}",))
+    return Advice("single-reducer", saves, evidence, (f"{flag}{room}",))

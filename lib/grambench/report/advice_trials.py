@@ -16,7 +16,9 @@ class Trial:
 
     @property
     def saved_s(self) -> float:
-        before, after = (one.median("wall_s") or 0 for one in (self.effect.before, self.effect.after))
+        before, after = (
+            one.median("wall_s") or 0 for one in (self.effect.before, self.effect.after)
+        )
         return before - after
 
 

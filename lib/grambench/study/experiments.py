@@ -123,7 +123,8 @@ def _expand(defaults: Any, entries: Any) -> list[dict[str, Any]]:
         base = defaults if like is None else expanded[str(like)] | {"label": None}
         for values in itertools.product(*grid.values()):
             point = dict(zip(grid, values, strict=True))
-            one = _merged(base, entry | point) | {"like": None if like is None else str(like)}
+            one = _merged(base, entry | point)
+            one["like"] = None if like is None else str(like)
             for text, (key, value) in itertools.product(("name", "label"), point.items()):
                 if isinstance(one.get(text), str):
                     one[text] = one[text].replace(f"{{{key}}}", str(value))
