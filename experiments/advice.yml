@@ -1,6 +1,6 @@
 question: >
   Does following the advice of `grambench explain` make a run faster? Each pair is a run that draws
-  one kind of advice, and the same run with the options that it names. Three pairs are in `tuning`.
+  one kind of advice, and the same run with the options that it names. Some pairs are in `tuning`.
 scale: 1
 
 defaults: {job: ngrams, n: 3, books: 60, engine: hadoop, cluster: embedded}
@@ -28,8 +28,8 @@ hypotheses:
     claim: Following the advice on tiny splits helps.
     kind: ratio
     metric: wall_s
-    of: tuning/tuned
-    to: tuning/without-pack
+    of: [tuning/step-pack, tuning/tuned]
+    to: [tuning/stock, tuning/without-pack]
     at_most: 1
   - <<: *helps
     claim: Following the advice on repeated spills helps.

@@ -85,7 +85,7 @@ configurations:
     settings: {mapreduce.job.ubertask.enable: false}
   - {name: without-native, label: native tasks}
 
-  # Other values. Each is set against the configuration that it is like, where it has room to act.
+  # Other values. Each is set against the configuration that it is like.
   - {name: try-combiner, like: tuned, label: a combiner, combiner: true}
   - name: try-combine-threshold
     like: try-combiner
@@ -104,7 +104,7 @@ configurations:
     like: try-split-4MiB
     label: JVM reuse
     settings: {mapreduce.job.jvm.numtasks: -1}
-  # Python tasks hand Hadoop a record for each gram, so only they give its buffers work.
+  # Python tasks hand Hadoop a record for each gram, so its buffers matter most to them.
   - name: try-merge-memory
     like: without-native
     label: more memory for the reducer's merge

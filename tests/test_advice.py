@@ -142,6 +142,12 @@ def test_a_foreign_job_gets_hadoops_keys_unless_its_small_maps_are_busy():
     assert advised(job(maps(60, 90, 24 * MB))) == []
 
 
+def test_tiny_maps_that_only_wait_for_a_core_are_not_taken_for_busy_ones():
+    crowded = [task for task in maps(16, 32, 2 * MB) for _ in range(4)]  # eight at a time
+    run = record(job(crowded), options={"pack": False}, size=8 * MB)
+    assert advised(run)[0] == ("tiny-splits", "--pack")
+
+
 def test_the_second_letter_job_has_a_split_for_each_reducer_of_the_first():
     second = job(maps(26, 3, 2600), loads=[0.001], emitted=26, keys=26)
     assert advised(record(job(), second, options={"job": "letters"})) == [("tiny-splits", "-r 1")]

@@ -34,7 +34,9 @@ def tiny_splits(facts: Facts) -> Advice | None:
     if not size or splits <= enough or size / splits >= TINY_SPLIT_BYTES:
         return None
     if facts.phases and (maps := facts.succeeded("map")):
-        mean_s = sum(map(task_seconds, maps)) / len(maps)
+        # Where YARN runs more maps at once than there are cores, each waits for most of its time.
+        core_s = facts.phases.map_s * facts.map_slots
+        mean_s = min(core_s, sum(map(task_seconds, maps))) / len(maps)
         if not 0 < mean_s < LONG_MAP_S:
             return None
         start_s = max(facts.task_start_s, mean_s - size / splits / SLOW_MAP_BYTES_PER_S)

@@ -13,7 +13,7 @@ from grambench.study.hypotheses import read_metric
 
 COUNTERS = {
     "splits": "splits",
-    "map_output_records": "map output\nrecords",
+    "map_output_records": "records\nfrom maps",
     "spilled_records": "spilled\nrecords",
     "shuffle_bytes": "shuffled\nbytes",
 }
