@@ -5,7 +5,7 @@ CARGO := PATH="$(CURDIR)/$(BIN):$$PATH" cargo
 CRATE := --manifest-path lib/native/Cargo.toml
 RUST := $(shell find lib/native -path lib/native/target -prune -o -type f -print)
 
-.PHONY: study test test-full lab setup lint
+.PHONY: study test test-full lab docs setup lint
 
 study: setup
 	$(BIN)/grambench study $(ARGS)
@@ -26,6 +26,10 @@ lint: setup
 
 lab: setup
 	JUPYTER_PREFER_ENV_PATH=1 $(BIN)/python -m jupyterlab notebooks
+
+docs: setup
+	$(BIN)/grambench report published
+	$(BIN)/python scripts/fill_docs.py
 
 setup: $(READY)
 

@@ -320,9 +320,9 @@ def test_the_command_reads_a_history_file(form, tmp_path, capsys):
 
 def test_the_command_reads_a_record_and_refuses_other_files(tmp_path, capsys):
     path = tmp_path / "run.json"
-    write_record(record(job(loads=[40])), path)
+    write_record(record(job(loads=(50, 10)), options={"partition": "letter"}), path)
     assert main(["explain", str(path)]) == 0
-    assert "`-r 2` could save about 18 s." in capsys.readouterr().out
+    assert "`--partition sampled -r 2` could save about 20 s." in capsys.readouterr().out
     path.write_text("words")
     assert main(["explain", str(path)]) == 1
     assert "is not a run record" in capsys.readouterr().err

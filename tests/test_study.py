@@ -240,7 +240,7 @@ def test_the_tuned_profile_shares_n_grams_among_the_cores(
 
 def test_a_study_does_not_resume_an_experiment_that_waits_for_hardware(grambench):
     experiment({"name": "a", "engine": "native", **WORDS})
-    grambench("run", "mine.yml/a", "--name", "mine")
+    assert ", without Hadoop" in grambench("run", "mine.yml/a", "--name", "mine").stdout
     copy = Path("results/mine/experiments/cloud.yml")
     copy.write_text(Path("mine.yml").read_text() + "needs: a large cluster\n")
     listed = grambench("study", "--name", "mine", "--dry-run").stdout

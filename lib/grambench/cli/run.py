@@ -62,7 +62,7 @@ def _show(records: list["Record"], new: set[str]) -> None:
         name = " ".join(filter(None, [last.configuration, last.variant]))
         print(f"\n{name}: {last.engine} {last.versions['engine']}, {last.machine.cpu}")
         if last.setting:
-            print(describe(last.setting.model_copy(update={"cluster": last.cluster or "no"})))
+            print(describe(last.setting.model_copy(update={"cluster": last.cluster or ""})))
         print(f"  {'started (UTC)':<21}{'status':<8}{'time':>9}{'memory':>10}  splits")
         for record in series:
             time = format_seconds(record.wall_s) if record.status == "ok" and record.wall_s else "-"

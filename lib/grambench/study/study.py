@@ -21,7 +21,8 @@ SYNTHETIC = "synthetic"  # as a corpus, this goes back to generated text
 
 def describe(setting: Setting) -> str:
     corpus = f"the corpus {setting.corpus}" if setting.corpus else "synthetic text"
-    return f"{corpus} at scale {setting.scale:g}, on the {setting.cluster} cluster"
+    where = f"on the {setting.cluster} cluster" if setting.cluster else "without Hadoop"
+    return f"{corpus} at scale {setting.scale:g}, {where}"
 
 
 class Study:

@@ -1,0 +1,149 @@
+"""Rewrite the marked blocks of the README and the docs from the published study's records.
+
+A block lies between `<!-- generated: NAME -->` and `<!-- end -->`. `make docs` runs this.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from grambench.report import ablation
+from grambench.report.advice_trials import trials
+from grambench.report.findings import cautions, findings
+from grambench.report.results import Results, Series, fair_ratio, read_results
+from grambench.report.stats import number
+from grambench.report.verdicts import verdicts
+from grambench.report.wording import machine_words, quantity, with_range
+
+BLOCK = re.compile(r"(<!-- generated: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def table(head: str, rows: Iterable[Sequence[object]]) -> str:
+    lines = [head.split("|"), ["---"] * (head.count("|") + 1), *rows]
+    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
+
+
+def bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {line}" for line in lines)
+
+
+def seconds(one: Series) -> str:
+    return with_range(one.sample("wall_s"), "wall_s")
+
+
+def headline(results: Results) -> str:
+    stock, python, native = results.of("headline")
+    run, core = stock.typical, results["ngrams/native-3"]
+
+    def time(one: Series) -> str:
+        return f"**{quantity(one.median('wall_s'), 'wall_s')}**"
+
+    def gain(one: Series) -> str:
+        return f"{time(one)} ({number(fair_ratio(stock, one).value)} times as fast)"
+
+    return (
+        f"On {run.machine.cores} cores, stock Hadoop takes {time(stock)} to count the 3-grams of "
+        f"{run.input.files:,} books ({quantity(run.input.bytes, 'input_bytes')}; one run).\n"
+        f"Tuned, it takes {gain(python)}, and with native tasks {gain(native)}.\n"
+        f"One native core, with no Hadoop, takes {time(core)}."
+    )
+
+
+def circumstances(results: Results) -> str:
+    runs = [run for one in results.series.values() for run in one.ok]
+    machines = sorted({machine_words(run.machine) for run in runs})
+    days = sorted({run.started[:10] for run in runs})
+    used = {pair for run in runs for pair in run.versions.items()}
+    versions = [f"{k.title()} {v}" for k, v in sorted(used) if k in ("hadoop", "java", "python")]
+    return (
+        f"{len(runs)} runs, {' to '.join(dict.fromkeys([days[0], days[-1]]))}, on "
+        f"{'; '.join(machines)}, with {', '.join(versions)}."
+    )
+
+
+def coverage(results: Results) -> str:
+    rows = []
+    for name, experiment in results.experiments.items():
+        series = results.of(name)
+        done = sum(bool(one.ok) for one in series)
+        state = f"{done} of {len(series)}" if done else "not run"
+        state += f"; needs {experiment.needs}" if experiment.needs else ""
+        rows.append((f"`{name}`", state, sum(len(one.ok) for one in series)))
+    return table("experiment|configurations measured|runs", rows)
+
+
+def speedups(results: Results) -> str:
+    rows = [
+        (words, seconds(e.before), seconds(e.after), fair_ratio(e.before, e.after))
+        for words, e in ablation.speedups(results).items()
+    ]
+    return table("what|stock|tuned|times as fast (noise band)", rows)
+
+
+def effects(results: Results) -> str:
+    left_out = {e.after.label: e.words for e in ablation.departures(results, "without-")}
+    rows = [
+        (e.after.label, seconds(e.after), e.words, left_out.get(e.after.label, ""))
+        for e in ablation.steps(results)
+    ]
+    stock = ("stock", seconds(results["tuning/stock"]), "", "")
+    return table("change|time after it|added to the row above|left out of tuned", [stock, *rows])
+
+
+def other_values(results: Results) -> str:
+    rows = [
+        (e.after.label, ablation.in_words(e.before), seconds(e.after), e.words)
+        for e in ablation.departures(results, "try-")
+    ]
+    return table("value|against|time|effect", rows)
+
+
+def advice(results: Results) -> str:
+    rows = [
+        (
+            f"`{trial.effect.before.id}`",
+            f"`{trial.advice.kind}`",
+            f"`{' '.join(trial.advice.options)}`",
+            quantity(trial.advice.saves_s, "wall_s"),
+            quantity(trial.saved_s, "wall_s"),
+            trial.effect.words,
+            ", ".join(f"`{one.kind}`" for one in trial.left) or "none",
+        )
+        for trial in trials(results)
+    ]
+    return table("run|its first advice|options|estimated saving|saving|effect|advice left", rows)
+
+
+def hypotheses(results: Results) -> str:
+    measured = [v for v in verdicts(results) if all(one.ok for one in v.series)]
+    rows = [(f"`{v.experiment}`", v.hypothesis.claim, v.outcome) for v in measured]
+    return table("experiment|hypothesis|verdict", rows)
+
+
+BLOCKS: dict[str, Callable[[Results], str]] = {
+    "headline": headline,
+    "circumstances": circumstances,
+    "coverage": coverage,
+    "speedups": speedups,
+    "effects": effects,
+    "other-values": other_values,
+    "advice": advice,
+    "hypotheses": hypotheses,
+    "steps": lambda results: bullets(f for f in findings(results) if f.startswith("Adding each")),
+    "cautions": lambda results: bullets(cautions(results)),
+}
+
+
+def filled_pages() -> dict[Path, str]:
+    results = read_results("published")
+
+    def fill(block: re.Match[str]) -> str:
+        return f"{block[1]}{BLOCKS[block[2]](results)}\n{block[3]}"
+
+    pages = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
+    return {page: BLOCK.sub(fill, page.read_text(encoding="utf-8")) for page in pages}
+
+
+if __name__ == "__main__":
+    for page, text in filled_pages().items():
+        page.write_text(text, encoding="utf-8")

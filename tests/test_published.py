@@ -1,0 +1,90 @@
+"""The committed study: its answers, its files, and the docs that are generated from it."""
+
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import pytest
+from grambench.report.advice import explain_record
+from grambench.report.advice_trials import trials
+from grambench.report.results import read_results
+
+ROOT = Path(__file__).parent.parent
+# All but single-reducer, which our jobs draw only on four cores or more.
+KINDS = {
+    "tiny-splits",
+    "repeated-spills",
+    "missing-combiner",
+    "no-in-mapper-combiner",
+    "skewed-reducers",
+    "start-up",
+}
+
+HEALTHY = ("tuning/without-native", "advice/no-combining-followed", "advice/one-reducer")
+
+
+@pytest.fixture
+def published(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    return read_results("published")
+
+
+def test_the_docs_say_what_the_records_say(published):
+    for page, text in runpy.run_path("scripts/fill_docs.py")["filled_pages"]().items():
+        assert page.read_text(encoding="utf-8") == text, "run `make docs`"
+
+
+def test_runs_that_count_the_same_thing_agree(published):
+    answers = {}
+    for run in published.records:
+        assert run.status == "ok"
+        if run.answer:
+            what = [run.options.get(key) for key in ("job", "n", "alphabet", "tokens")]
+            answers.setdefault((run.input.digest, *what), set()).add(run.answer.digest)
+    assert {len(digests) for digests in answers.values()} == {1}
+
+
+def test_the_files_are_small_and_name_no_folder_of_a_machine():
+    files = [
+        path
+        for folder in ("results", "figures")
+        for path in (ROOT / folder / "published").rglob("[!.]*.*")
+        if path.parent.name != "logs"
+    ]
+    assert 0 < sum(path.stat().st_size for path in files) < 20e6
+    own = re.compile(rb"[\s\"'=:]/(home|root|tmp|work|usr|opt|Users)/")
+    assert [path for path in files if path.suffix != ".png" and own.search(path.read_bytes())] == []
+
+
+def test_the_experiments_are_those_that_we_ship():
+    for copy in (ROOT / "results/published/experiments").iterdir():
+        assert copy.read_bytes() == (ROOT / "experiments" / copy.name).read_bytes()
+
+
+def options_of(advice) -> dict:
+    """The options that a record would have after these flags."""
+    names = {"-r": "reducers", "--cluster": "cluster", "--engine": "engine"}
+    options = {}
+    for flag, *value in map(shlex.split, advice.options):
+        if flag == "-D":
+            options |= [value[0].split("=")]
+        else:
+            options[names.get(flag, flag[2:].replace("-", "_"))] = value[0] if value else "True"
+    return options
+
+
+def test_each_kind_of_advice_was_followed_to_the_letter(published):
+    found = trials(published)
+    assert {trial.advice.kind for trial in found} == KINDS
+    for trial in found:
+        run = trial.effect.after.typical
+        had = run.options | run.options.get("settings", {})
+        had |= {"engine": run.engine, "cluster": run.cluster}
+        assert options_of(trial.advice).items() <= {k: str(v) for k, v in had.items()}.items()
+
+
+def test_healthy_runs_draw_no_advice(published):
+    for name in HEALTHY:
+        for run in published[name].ok:
+            assert explain_record(run).advice == []
