@@ -13,7 +13,8 @@ from grambench.report.findings import cautions, findings
 from grambench.report.results import Results, Series, fair_ratio, read_results
 from grambench.report.stats import number
 from grambench.report.verdicts import verdicts
-from grambench.report.wording import machine_words, quantity, with_range
+from grambench.report.wording import input_words, machine_words, quantity, with_range
+from grambench.study.experiments import load_experiment
 
 BLOCK = re.compile(r"(<!-- generated: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
@@ -63,8 +64,8 @@ def circumstances(results: Results) -> str:
 
 def coverage(results: Results) -> str:
     rows = []
-    for name, experiment in results.experiments.items():
-        series = results.of(name)
+    for experiment in map(load_experiment, sorted(Path("experiments").glob("*.yml"))):
+        name, series = experiment.name, results.of(experiment.name)
         done = sum(bool(one.ok) for one in series)
         state = f"{done} of {len(series)}" if done else "not run"
         state += f"; needs {experiment.needs}" if experiment.needs else ""
@@ -88,6 +89,11 @@ def effects(results: Results) -> str:
     ]
     stock = ("stock", seconds(results["tuning/stock"]), "", "")
     return table("change|time after it|added to the row above|left out of tuned", [stock, *rows])
+
+
+def steps(results: Results) -> str:
+    found = [line for line in findings(results, "tuning") if line.startswith("Adding each")]
+    return f"The ablation counts 3-grams in {input_words(results['tuning/stock'].ok)}. {found[0]}"
 
 
 def other_values(results: Results) -> str:
@@ -129,7 +135,7 @@ BLOCKS: dict[str, Callable[[Results], str]] = {
     "other-values": other_values,
     "advice": advice,
     "hypotheses": hypotheses,
-    "steps": lambda results: bullets(f for f in findings(results) if f.startswith("Adding each")),
+    "steps": steps,
     "cautions": lambda results: bullets(cautions(results)),
 }
 
