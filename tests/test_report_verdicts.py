@@ -9,6 +9,7 @@ from grambench.cli import main
 from grambench.errors import GrambenchError
 from grambench.records import Job, write_record
 from grambench.report import ablation
+from grambench.report.advice_trials import trials
 from grambench.report.findings import cautions, findings
 from grambench.report.fit import break_even, fits
 from grambench.report.stats import Sample, ratio
@@ -208,6 +209,23 @@ def test_another_value_is_set_against_the_configuration_that_it_is_like():
     results = study(records, tuning=plan)
     effects = ablation.departures(results, "try-") + ablation.departures(results, "bundle")
     assert [effect.words for effect in effects] == ["2× slower", "4× slower", "4× slower"]
+
+
+def test_advice_is_paired_as_its_hypothesis_is():
+    claim = {"claim": "c", "kind": "ratio", "metric": "wall_s", "at_most": 1}
+    plan = experiment("a", "b", "c", hypotheses=[claim | {"of": ["b", "c"], "to": "a"}])
+    jobs = [Job(name="j", wall_s=1)]
+    times = {"a": 40, "b": 10, "c": 5}
+    records = [run for name, t in times.items() for run in runs(f"advice/{name}", t, jobs=jobs)]
+    assert [trial.saved_s for trial in trials(study(records, advice=plan))] == [30, 35]
+
+
+@pytest.mark.parametrize("key", ["like", "grid"])
+def test_defaults_refuse_what_only_a_configuration_can_have(key):
+    plan = experiment("a")
+    plan["defaults"][key] = "a"
+    with pytest.raises(GrambenchError, match=f"`{key}` belongs to a configuration"):
+        study([], e=plan)
 
 
 def test_cautions_name_outliers_and_a_busy_machine():

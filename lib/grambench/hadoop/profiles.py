@@ -26,8 +26,6 @@ class Situation:
     def matches(self, name: str, value: Any) -> bool:
         if name == "input_below":
             return self.input_bytes < parse_size(value)
-        if name == "input_from":
-            return self.input_bytes >= parse_size(value)
         return bool(getattr(self, name) == value)
 
 

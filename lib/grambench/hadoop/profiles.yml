@@ -1,6 +1,6 @@
 # A profile is a list of rules. Each rule whose `when` holds adds its `options` and `settings`,
 # later rules win, and the user's own options and -D keys win over all of them.
-# `when` knows: job, engine, cluster, on_yarn, input_below and input_from.
+# `when` knows: job, engine, cluster, on_yarn and input_below.
 # `task_for_each` gives so much input a map and a reducer, up to one of each for every core.
 
 stock:

@@ -6,6 +6,7 @@ from grambench.report.ablation import Effect
 from grambench.report.advice import explain_record
 from grambench.report.advice_facts import Advice
 from grambench.report.results import Results, Series
+from grambench.report.verdicts import verdicts
 
 
 @dataclass(frozen=True)
@@ -27,14 +28,11 @@ def _advice(series: Series) -> list[Advice]:
 
 
 def trials(results: Results) -> list[Trial]:
-    def series(name: str) -> Series:
-        return results[name if "/" in name else f"advice/{name}"]
-
-    experiment = results.experiments.get("advice")
+    checks = [check for verdict in verdicts(results, "advice") for check in verdict.checks]
     effects = [
-        Effect(series(before), series(after))
-        for claim in (experiment.hypotheses if experiment else [])
-        for before, after in zip(claim.to or [], claim.of, strict=False)
+        Effect(before.series, after.series)
+        for after, before in (check.sides for check in checks if check.sides)
+        if before.series and after.series
     ]
     return [
         Trial(effect, next(iter(_advice(effect.before)), None), _advice(effect.after))

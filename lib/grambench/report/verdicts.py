@@ -14,6 +14,20 @@ EQUAL_WITHIN = 1.25  # with more noise than this, finding no difference shows no
 
 
 @dataclass(frozen=True)
+class Term:
+    """One side of a comparison: a metric of a series, or a plain number."""
+
+    series: Series | None
+    metric: str
+    sample: Sample | None
+
+    def __str__(self) -> str:
+        if self.series is None and self.sample:
+            return quantity(self.sample.median, self.metric)
+        return f"{self.series and self.series.id} = {with_range(self.sample, self.metric)}"
+
+
+@dataclass(frozen=True)
 class Check:
     """One comparison of a hypothesis."""
 
@@ -21,6 +35,7 @@ class Check:
     outcome: str
     evidence: str
     ratio: Ratio | None = None
+    sides: tuple[Term, Term] | None = None  # what the ratio is of
 
 
 @dataclass(frozen=True)
@@ -42,26 +57,12 @@ class Verdict:
         return lines + [f"Input: {input_words(runs)}."] * bool(runs)
 
 
-@dataclass(frozen=True)
-class _Term:
-    """One side of a comparison: a metric of a series, or a plain number."""
-
-    series: Series | None
-    metric: str
-    sample: Sample | None
-
-    def __str__(self) -> str:
-        if self.series is None and self.sample:
-            return quantity(self.sample.median, self.metric)
-        return f"{self.series and self.series.id} = {with_range(self.sample, self.metric)}"
-
-
 def bounds_words(claim: Claim) -> str:
     bounds = {"at least": claim.at_least, "at most": claim.at_most}
     return " and ".join(f"{words} {number(bound)}×" for words, bound in bounds.items() if bound)
 
 
-def _obstacle(results: Results, claim: Claim, terms: list[_Term]) -> str | None:
+def _obstacle(results: Results, claim: Claim, terms: list[Term]) -> str | None:
     """Why these terms cannot be compared, if they cannot."""
     measured = [(term.series, term) for term in terms if term.series]
     for series, term in measured:
@@ -93,7 +94,7 @@ def _equal(found: Ratio) -> str:
     return REFUTED if found.differs else SUPPORTED if found.noise <= EQUAL_WITHIN else UNDECIDED
 
 
-def _check_pair(results: Results, claim: Claim, above: _Term, below: _Term) -> Check:
+def _check_pair(results: Results, claim: Claim, above: Term, below: Term) -> Check:
     subject = above.series.name if above.series else ""
     if obstacle := _obstacle(results, claim, [above, below]):
         return Check(subject, UNDECIDED, obstacle)
@@ -103,13 +104,13 @@ def _check_pair(results: Results, claim: Claim, above: _Term, below: _Term) -> C
     sides = f"{above.metric} of {above}, against {other}{below}"
     if claim.kind == "ratio":
         evidence = f"{sides}: {found}; claimed {bounds_words(claim)}."
-        return Check(subject, _within_bounds(claim, found), evidence, found)
+        return Check(subject, _within_bounds(claim, found), evidence, found, (above, below))
     outcome = _equal(found)
     words = {SUPPORTED: "no difference", REFUTED: "different", UNDECIDED: "too noisy to tell"}
-    return Check(subject, outcome, f"{sides}: {words[outcome]}.", found)
+    return Check(subject, outcome, f"{sides}: {words[outcome]}.", found, (above, below))
 
 
-def _check_order(results: Results, claim: Claim, terms: list[_Term]) -> Check:
+def _check_order(results: Results, claim: Claim, terms: list[Term]) -> Check:
     if obstacle := _obstacle(results, claim, terms):
         return Check("", UNDECIDED, obstacle)
     samples = [term.sample for term in terms if term.sample]
@@ -127,13 +128,13 @@ def _check_order(results: Results, claim: Claim, terms: list[_Term]) -> Check:
 
 
 def judge(results: Results, experiment: str, claim: Claim) -> Verdict:
-    def term(name: str, metric: str) -> _Term:
+    def term(name: str, metric: str) -> Term:
         series = results[name if "/" in name else f"{experiment}/{name}"]
-        return _Term(series, metric, series.sample(metric))
+        return Term(series, metric, series.sample(metric))
 
     terms = [term(name, claim.metric) for name in claim.of]
     if claim.to_value:
-        partners = [_Term(None, claim.metric, Sample((claim.to_value,), exact=True))]
+        partners = [Term(None, claim.metric, Sample((claim.to_value,), exact=True))]
     elif claim.paired:
         partners = [term(name, claim.to_metric or claim.metric) for name in claim.to or claim.of]
     else:

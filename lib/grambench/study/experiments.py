@@ -111,6 +111,8 @@ def _expand(defaults: Any, entries: Any) -> list[dict[str, Any]]:
     """Apply `defaults`, `like` and `grid`."""
     if not (isinstance(defaults, dict) and isinstance(entries, list)):
         raise UsageError("`defaults` must be a mapping, and `configurations` a list.")
+    for key in sorted(defaults.keys() & {"like", "grid"}):
+        raise UsageError(f"`{key}` belongs to a configuration, not to `defaults`.")
     expanded: dict[str, dict[str, Any]] = {}
     for entry in entries:
         if not isinstance(entry, dict) or not isinstance(entry.get("name"), str):

@@ -16,9 +16,11 @@ from grambench.workspace import Workspace, open_workspace
 
 def _default_experiments(study: Study) -> Sequence[str]:
     """The study's own, but for any that needs other hardware and has never been started."""
+    if study.folder.name == "quick":
+        return library.QUICK
     started = {str(run.configuration).partition("/")[0] for run in study.folder.records()}
     kept = [one.name for one in study.folder.experiments() if not one.needs or one.name in started]
-    return kept if kept and study.folder.name != "quick" else library.QUICK
+    return kept or library.QUICK
 
 
 def show_dry_run(study: Study, items: Sequence[Item], adding: int | None = None) -> None:
