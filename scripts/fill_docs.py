@@ -1,22 +1,25 @@
 """Rewrite the marked blocks of the README and the docs from the published study's records.
 
-A block lies between `<!-- generated: NAME -->` and `<!-- end -->`. `make docs` runs this.
+A block lies between `<!-- generated: NAME ARGUMENT... -->` and `<!-- end -->`.
+`make docs` runs this.
 """
 
 import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from grambench.report import ablation
+from grambench.report import ablation, published
 from grambench.report.advice_trials import trials
-from grambench.report.findings import cautions, findings
+from grambench.report.figures_letters import language_of, measured_shares
+from grambench.report.findings import FINDERS, cautions, findings
+from grambench.report.fit import fits
 from grambench.report.results import Results, Series, fair_ratio, read_results
 from grambench.report.stats import number
 from grambench.report.verdicts import verdicts
 from grambench.report.wording import input_words, machine_words, quantity, with_range
 from grambench.study.experiments import load_experiment
 
-BLOCK = re.compile(r"(<!-- generated: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+BLOCK = re.compile(r"(<!-- generated: ([\w -]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def table(head: str, rows: Iterable[Sequence[object]]) -> str:
@@ -92,8 +95,8 @@ def effects(results: Results) -> str:
 
 
 def steps(results: Results) -> str:
-    found = [line for line in findings(results, "tuning") if line.startswith("Adding each")]
-    return f"The ablation counts 3-grams in {input_words(results['tuning/stock'].ok)}. {found[0]}"
+    (line,) = [line for line in findings(results, "tuning") if line.startswith("Adding each")]
+    return f"The ablation counts 3-grams in {input_words(results['tuning/stock'].ok)}. {line}"
 
 
 def other_values(results: Results) -> str:
@@ -120,13 +123,59 @@ def advice(results: Results) -> str:
     return table("run|its first advice|options|estimated saving|saving|effect|advice left", rows)
 
 
+def found(results: Results, *experiments: str) -> str:
+    return bullets(line for name in experiments for line in FINDERS[name](results))
+
+
+def letters(results: Results) -> str:
+    earlier = published.earlier_tests("wall_s")
+    rows = [
+        (
+            f"`{one.id}`",
+            one.label,
+            seconds(one),
+            quantity(earlier[one.id], "wall_s"),
+            quantity(one.median("peak_rss_bytes"), "peak_rss_bytes"),
+            quantity(counted, "physical_bytes") if counted else "",
+        )
+        for one in results.of("letters")[:10] + results.of("baselines")
+        for counted in [one.median("job1.physical_bytes")]
+    ]
+    return table("configuration||time|earlier study|real peak|job 1's summed counters", rows)
+
+
+def lines(results: Results) -> str:
+    rows = [
+        (
+            fit.name,
+            quantity(fit.fixed_s, "wall_s"),
+            f"{quantity(1 / fit.s_per_byte, 'input_bytes')}/s" if fit.rate_known else "unknown",
+            f"{fit.miss:+.0%}",
+        )
+        for fit in fits(results)
+    ]
+    return table("engine|fixed cost|rate|error on the size held out", rows)
+
+
+def languages(results: Results) -> str:
+    def distance(one: Series, earlier_study: bool) -> str:
+        theirs = published.letter_shares(language_of(one), earlier_study)
+        return f"{published.distance(measured_shares(one), theirs):.3f}"
+
+    rows = [
+        (input_words(one.ok), seconds(one), distance(one, False), distance(one, True))
+        for one in results.of("languages")
+    ]
+    return table("input|time|from the published table|from the earlier study", rows)
+
+
 def hypotheses(results: Results) -> str:
     measured = [v for v in verdicts(results) if all(one.ok for one in v.series)]
     rows = [(f"`{v.experiment}`", v.hypothesis.claim, v.outcome) for v in measured]
     return table("experiment|hypothesis|verdict", rows)
 
 
-BLOCKS: dict[str, Callable[[Results], str]] = {
+BLOCKS: dict[str, Callable[..., str]] = {
     "headline": headline,
     "circumstances": circumstances,
     "coverage": coverage,
@@ -136,6 +185,10 @@ BLOCKS: dict[str, Callable[[Results], str]] = {
     "advice": advice,
     "hypotheses": hypotheses,
     "steps": steps,
+    "found": found,
+    "letters": letters,
+    "lines": lines,
+    "languages": languages,
     "cautions": lambda results: bullets(cautions(results)),
 }
 
@@ -144,7 +197,8 @@ def filled_pages() -> dict[Path, str]:
     results = read_results("published")
 
     def fill(block: re.Match[str]) -> str:
-        return f"{block[1]}{BLOCKS[block[2]](results)}\n{block[3]}"
+        name, *arguments = block[2].split()
+        return f"{block[1]}{BLOCKS[name](results, *arguments)}\n{block[3]}"
 
     pages = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
     return {page: BLOCK.sub(fill, page.read_text(encoding="utf-8")) for page in pages}
