@@ -13,7 +13,7 @@ from grambench.records import Answer, Job, Task
 from grambench.report import published, timeline
 from grambench.report.build import build_report
 from grambench.report.drawing import house_style
-from grambench.report.figures import FIGURES
+from grambench.report.figures import FIGURES, painters
 from grambench.study.experiments import load_experiment
 from test_report_support import SETTING, experiment, runs, study, text
 
@@ -152,6 +152,16 @@ def test_a_whole_study_has_every_figure_and_draws_its_own_values():
     assert [bar.get_width() for bar in charts["letters-splits"].figure.axes[0].patches] == [2] * 21
     assert [bar.get_height() for bar in charts["reducer-load"].figure.axes[0].patches] == [75, 25]
     assert "hadoop beats one python core from about 750 MB" in charts["break-even"].caption
+
+
+@pytest.mark.parametrize(
+    ("times", "labels"), [((1, 2, 3), ["a", "b [single run]", "c"]), ((1,), ["a", "b", "c"])]
+)
+def test_a_single_run_is_labelled_where_others_were_repeated(times, labels):
+    results = study(runs("e/a", *times) + runs("e/b", 5), e=experiment("a", "b", "c"))
+    with house_style():
+        panel = painters(results)["overview-e"](results).figure.axes[0]
+    assert [label.get_text() for label in panel.get_yticklabels()] == labels
 
 
 def test_failed_runs_are_marked_and_not_drawn():

@@ -77,10 +77,19 @@ def panels(
     return figure, list(figure.subplots(rows, columns, squeeze=False, **options).flat)
 
 
-def row_panels(labels: Sequence[str], columns: int, **options: Any) -> tuple[Figure, list[Axes]]:
-    """Panels side by side that share one labelled row for each thing."""
+def row_panels(
+    labels: Sequence[str], columns: int, series: Sequence[Series] = (), **options: Any
+) -> tuple[Figure, list[Axes]]:
+    """Panels side by side that share one labelled row for each thing.
+
+    Given the rows' `series`, a single run among repeated ones is labelled as such.
+    """
+    labels = [printable(label, 56) for label in labels]
+    if any(len(one.ok) > 1 for one in series):
+        rows = zip(labels, series, strict=True)
+        labels = [label + " [single run]" * (len(one.ok) == 1) for label, one in rows]
     figure, axes = panels(1.1 + 0.25 * len(labels), columns, sharey=True, **options)
-    axes[0].set_yticks(range(len(labels)), [printable(label, 56) for label in labels])
+    axes[0].set_yticks(range(len(labels)), labels)
     axes[0].set_ylim(len(labels) - 0.4, -0.6)
     for panel in axes:
         panel.tick_params(axis="y", length=0)

@@ -9,6 +9,7 @@ from grambench.report import drawing
 from grambench.report.drawing import Chart
 from grambench.report.fit import size_curves
 from grambench.report.results import Results, Series, fair_ratio
+from grambench.units import format_size
 
 
 def curve_look(engine: str, name: str) -> dict[str, Any]:
@@ -54,7 +55,7 @@ def time_against_size(results: Results) -> Chart | None:
 
 
 def _time_and_memory(series: Sequence[Series], labels: Sequence[str], title: str) -> Chart:
-    figure, (time, memory) = drawing.row_panels(labels, 2)
+    figure, (time, memory) = drawing.row_panels(labels, 2, series)
     drawing.dots(time, series, "wall_s", "Wall time")
     drawing.dots(memory, series, "peak_rss_bytes", "Real peak of memory")
     return drawing.chart(figure, title, "Of the whole process tree that did the work.", series)
@@ -103,8 +104,10 @@ def memory_over_time(results: Results) -> Chart | None:
         if run.peak_rss_bytes and run.wall_s:
             peak = [run.peak_rss_bytes] * 2
             panel.plot([0, run.wall_s], peak, ":", color=drawing.GREY)
-            words = drawing.printable(f"peak of {one.label}")
-            panel.annotate(words, (0, peak[0]), (4, 3), textcoords="offset points", fontsize=8)
+            words = drawing.printable(f"peak of {one.label}: {format_size(peak[0])}")
+            place = (0.99, peak[0])  # at the right, clear of the lines that rise from the origin
+            edges = panel.get_yaxis_transform()
+            panel.annotate(words, place, (0, 5), edges, "offset points", ha="right", size=8)
     for panel, engine in zip(axes, engines, strict=True):
         drawing.unit_axis(panel, "x", "wall_s")
         panel.set(title=drawing.printable(engine), xlabel="time since the start")

@@ -98,7 +98,7 @@ def _job_by_job(results: Results, metric: str, title: str, about: str) -> Chart 
     series = results.of("letters")
     if not any(one.records for one in series):
         return None
-    figure, axes = drawing.row_panels(_labels(series), 2)
+    figure, axes = drawing.row_panels(_labels(series), 2, series)
     for panel, (job, name), colour in zip(axes, JOBS.items(), (BLUE, SKY), strict=True):
         _bars(panel, series, f"{job}.{metric}", name, colour)
     widest = max(panel.get_xlim() for panel in axes)
@@ -142,7 +142,7 @@ def memory_counters(results: Results) -> Chart | None:
     series = results.of("letters")
     if not any(one.sample("job1.physical_bytes") for one in series):
         return None
-    figure, axes = drawing.row_panels(_labels(series), 4)
+    figure, axes = drawing.row_panels(_labels(series), 4, series)
     kinds = [(job, kind) for kind in ("physical", "virtual") for job in JOBS]
     for panel, (job, kind) in zip(axes, kinds, strict=True):
         _sides(panel, series, job, kind)

@@ -63,7 +63,7 @@ def beside_the_earlier_study(results: Results) -> Chart | None:
         columns += [("job1.physical_bytes", "job1_physical_gib", 2**30, "Job 1's physical counter")]
     labels = [f"{one.label} ({one.name})" if one.name.isdecimal() else one.label for one in series]
     widths = [2] + [1] * (len(columns) - 1)
-    figure, axes = drawing.row_panels(labels, len(columns), width_ratios=widths)
+    figure, axes = drawing.row_panels(labels, len(columns), series, width_ratios=widths)
     for panel, (metric, column, unit, title) in zip(axes, columns, strict=True):
         theirs = published.earlier_tests(column)
         for row, one in enumerate(series):
@@ -76,7 +76,9 @@ def beside_the_earlier_study(results: Results) -> Chart | None:
                 drawing.note_absence(panel, row, one)
             panel.plot(theirs[one.id] * unit, row, "x", color=RED, label=published.EARLIER_STUDY)
         drawing.unit_axis(panel, "x", metric, log=metric == "wall_s")
-        if metric != "wall_s":
+        if metric == "wall_s":
+            drawing.make_room(panel, 0.05)
+        else:
             panel.locator_params(axis="x", nbins=3)
         panel.set_title(title + " (log scale)" * (metric == "wall_s"))
     drawing.legend(figure)

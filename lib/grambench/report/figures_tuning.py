@@ -46,7 +46,8 @@ def waterfall(results: Results) -> Chart | None:
     stages = ablation.stages(results)
     if not any(one.ok for one in stages):
         return None
-    figure, (panel, table) = drawing.row_panels([s.label for s in stages], 2, width_ratios=(5, 3))
+    labels = [one.label for one in stages]
+    figure, (panel, table) = drawing.row_panels(labels, 2, stages, width_ratios=(5, 3))
     for row, (one, effect) in enumerate(zip(stages, [None, *ablation.steps(results)], strict=True)):
         if not (sample := one.sample("wall_s")):
             drawing.note_absence(panel, row, one)
@@ -85,7 +86,8 @@ def _against_bases(results: Results, prefixes: Sequence[str], title: str) -> Cha
     for base in {effect.before.id: effect.before for effect in effects}.values():
         rows += [ablation.Effect(base, base), *(e for e in effects if e.before.id == base.id)]
     labels = [ablation.in_words(e.after) if e.after is e.before else e.after.label for e in rows]
-    figure, (panel, table) = drawing.row_panels(labels, 2, width_ratios=(5, 3))
+    series = [effect.after for effect in rows]
+    figure, (panel, table) = drawing.row_panels(labels, 2, series, width_ratios=(5, 3))
     panel.plot([1, 1], [-1, len(rows)], color=INK, lw=0.8)
     for row, (effect, label) in enumerate(zip(rows, panel.get_yticklabels(), strict=True)):
         time = effect.after.sample("wall_s")
@@ -102,12 +104,12 @@ def _against_bases(results: Results, prefixes: Sequence[str], title: str) -> Cha
     drawing.unit_axis(panel, "x", "ratio", log=True)
     drawing.make_room(panel, 0.3)
     panel.set_title("Time, as a multiple of the bold row above (log scale)")
-    _counter_columns(table, [e.after for e in rows], [e.before for e in rows])
+    _counter_columns(table, series, [e.before for e in rows])
     about = (
         "The band is the noise; one that crosses the line shows no effect. "
         "Counters are in bold where they differ from the bold row's by over a tenth."
     )
-    return drawing.chart(figure, title, about, [effect.after for effect in rows])
+    return drawing.chart(figure, title, about, series)
 
 
 def leave_one_out(results: Results) -> Chart | None:

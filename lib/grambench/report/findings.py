@@ -134,7 +134,7 @@ def cautions(results: Results, only: str | None = None) -> list[str]:
     if few := sum(0 < len(one.ok) < 3 for one in series):
         found.append(
             f"Configurations with a single run, or two: {few}. They decide only differences "
-            "beyond 2 times; --repeats 3 decides finer ones."
+            "beyond 2 times; three runs decide finer ones."
         )
     if busy := [run for run in runs if (run.busy_cores or 0) > BUSY_CORES]:
         found.append(

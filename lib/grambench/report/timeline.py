@@ -118,7 +118,8 @@ def task_timeline(results: Results, experiment: str | None = None) -> Chart | No
         drawing.unit_axis(panel, "x", "wall_s")
         attempts = sum(len(job.tasks or []) for job in run.jobs)
         name = series.id + f" ({series.label})" * (series.label != series.name)
-        title = f"{name}, one run of {len(series.ok)}: {attempts:,} attempts"
+        which = f"one run of {len(series.ok)}" if len(series.ok) > 1 else "a single run"
+        title = f"{name}, {which}: {attempts:,} attempts"
         panel.set_title(drawing.printable(title, 120))
     drawing.legend(figure, len(PHASES))
     about = (
