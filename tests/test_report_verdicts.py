@@ -11,7 +11,7 @@ from grambench.records import Job, write_record
 from grambench.report import ablation
 from grambench.report.advice_trials import trials
 from grambench.report.findings import cautions, findings
-from grambench.report.fit import break_even, fits
+from grambench.report.fit import Fit, break_even, fits
 from grambench.report.stats import Sample, ratio
 from grambench.report.verdicts import verdicts
 from grambench.study.experiments import load_experiment
@@ -190,6 +190,11 @@ def test_a_fit_that_misses_the_held_out_size_gives_no_break_even():
     hadoop, python = fits(sweep(hadoop=lambda mb: 80 if mb == 800 else 40, python=lambda mb: mb))
     assert hadoop.miss == pytest.approx(-0.5)
     assert break_even(hadoop, python) is None
+
+
+def test_a_projection_divides_the_work_and_its_doubt_but_not_the_fixed_cost():
+    fit = Fit("e", [], fixed_s=10, s_per_byte=2, slope_margin=0.5, held_out_bytes=1, held_out_s=12)
+    assert fit.predictions(100, workers=4).values == (47.5, 60, 72.5)
 
 
 def test_each_step_is_set_against_the_one_before():

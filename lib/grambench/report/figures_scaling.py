@@ -71,16 +71,18 @@ def best_case_projections(results: Results) -> Chart | None:
             if not (fit.holds and fit.rate_known):
                 drawing.note(panel, row, "no rate that can be trusted")
                 continue
-            seconds = fit.predict(size, workers if fit.on_hadoop else 1)
-            panel.plot(seconds, row, **drawing.look(fit.series[0].engine), mfc="white")
-            drawing.beside(panel, seconds, row, format_seconds(seconds))
+            seconds = fit.predictions(size, workers if fit.on_hadoop else 1)
+            panel.plot(seconds.median, row, **drawing.look(fit.series[0].engine), mfc="white")
+            drawing.whisker(panel, row, seconds)
+            drawing.beside(panel, seconds.high, row, format_seconds(seconds.median))
         drawing.unit_axis(panel, "x", "wall_s", log=True)
         drawing.make_room(panel)
         panel.set_title(f"{format_size(size)} on {workers} workers (log scale)")
     about = (
         "Counting letters, projected from the fitted lines. Each worker is taken to be as fast as "
         "all that was measured, the work to divide evenly, the fixed cost not to grow, and disks "
-        "and network to cost nothing. The first size is that of 10,000 books."
+        "and network to cost nothing. The first size is that of 10,000 books. The ranges are the "
+        "rates' 95% intervals, and say nothing of those assumptions."
     )
     series = [one for fit in found for one in fit.series]
-    return drawing.chart(figure, "Best case, not measured: more workers", about, series)
+    return drawing.chart(figure, "Best case, not measured: more workers", about, series, False)

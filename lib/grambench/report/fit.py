@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from grambench.report.results import Results, Series
+from grambench.report.stats import Sample
 
 # Counting letters in 10,000 books of the mean size on four workers, and a terabyte on a hundred.
 PROJECTIONS = ((4.38e9, 4), (1e12, 100))
@@ -46,6 +47,11 @@ class Fit:
 
     def predict(self, size: float, workers: int = 1) -> float:
         return self.fixed_s + self.s_per_byte * size / workers
+
+    def predictions(self, size: float, workers: int = 1) -> Sample:
+        """The prediction, between those of the two ends of the slope's interval."""
+        middle, margin = self.predict(size, workers), self.slope_margin * size / workers
+        return Sample((middle - margin, middle, middle + margin))
 
 
 def size_curves(results: Results) -> dict[str, list[Series]]:
