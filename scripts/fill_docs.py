@@ -12,14 +12,14 @@ from grambench.report import ablation, published
 from grambench.report.advice_trials import trials
 from grambench.report.figures_letters import language_of, measured_shares
 from grambench.report.findings import FINDERS, cautions, findings
-from grambench.report.fit import fits
+from grambench.report.fit import Fit, fits
 from grambench.report.results import Results, Series, fair_ratio, read_results
 from grambench.report.stats import number
-from grambench.report.verdicts import verdicts
+from grambench.report.verdicts import Term, verdicts
 from grambench.report.wording import input_words, machine_words, quantity, with_range
 from grambench.study.experiments import load_experiment
 
-BLOCK = re.compile(r"(<!-- generated: ([\w -]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+BLOCK = re.compile(r"(<!-- generated: ([\w /-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def table(head: str, rows: Iterable[Sequence[object]]) -> str:
@@ -50,6 +50,21 @@ def headline(results: Results) -> str:
         f"{run.input.files:,} books ({quantity(run.input.bytes, 'input_bytes')}; one run).\n"
         f"Tuned, it takes {gain(python)}, and with native tasks {gain(native)}.\n"
         f"One native core, with no Hadoop, takes {time(core)}."
+    )
+
+
+def letters_in_brief(results: Results) -> str:
+    def cost(name: str) -> str:
+        time, peak = (quantity(results[name].median(m), m) for m in ("wall_s", "peak_rss_bytes"))
+        return f"{time} and {peak}"
+
+    hadoop, python, native = "letters/00", "baselines/python-stream", "baselines/native-stream"
+    size = quantity(results[hadoop].median("input_bytes"), "input_bytes")
+    uncombined = seconds(results["letters/06"])
+    return (
+        f"To count the letters of {size}, Hadoop takes {cost(hadoop)} of memory, one Python core "
+        f"{cost(python)}, and one native core {cost(native)}. With no combining, Hadoop takes "
+        f"{uncombined}."
     )
 
 
@@ -145,16 +160,21 @@ def letters(results: Results) -> str:
 
 
 def lines(results: Results) -> str:
+    def rate(fit: Fit) -> str:
+        slopes = [fit.s_per_byte + side * fit.slope_margin for side in (0, 1, -1)]
+        middle, low, high = (f"{quantity(1 / slope, 'input_bytes')}/s" for slope in slopes)
+        return f"{middle} ({low} to {high})"
+
     rows = [
         (
             fit.name,
             quantity(fit.fixed_s, "wall_s"),
-            f"{quantity(1 / fit.s_per_byte, 'input_bytes')}/s" if fit.rate_known else "unknown",
-            f"{fit.miss:+.0%}",
+            rate(fit) if fit.rate_known else "unknown",
+            f"{fit.miss:+.0%}" + ", so the line does not hold" * (not fit.holds),
         )
         for fit in fits(results)
     ]
-    return table("engine|fixed cost|rate|error on the size held out", rows)
+    return table("engine|fixed cost|rate (95% interval)|error on the size held out", rows)
 
 
 def languages(results: Results) -> str:
@@ -169,6 +189,42 @@ def languages(results: Results) -> str:
     return table("input|time|from the published table|from the earlier study", rows)
 
 
+def ngrams(results: Results) -> str:
+    engines = ("", "hadoop-native-", "python-", "native-")
+    rows = [
+        (n, *(seconds(results[f"ngrams/{engine}{n}"]) for engine in engines), shuffled)
+        for n in range(1, 6)
+        for shuffled in [quantity(results[f"ngrams/{n}"].median("shuffle_bytes"), "shuffle_bytes")]
+    ]
+    head = "n|Hadoop|Hadoop, native tasks|one Python core|one native core|Hadoop's shuffle"
+    return table(head, rows)
+
+
+def costs(results: Results, *configurations: str) -> str:
+    rows = [
+        (f"`{one.name}`", seconds(one), quantity(one.median("peak_rss_bytes"), "peak_rss_bytes"))
+        for one in (results[name] for name in configurations)
+    ]
+    return table("configuration|time|peak of memory", rows)
+
+
+def ratios(results: Results, experiment: str) -> str:
+    """The comparisons behind an experiment's verdicts."""
+
+    def side(term: Term) -> str:
+        value = with_range(term.sample, term.metric)
+        name = term.series and term.series.id.removeprefix(f"{experiment}/")
+        return f"`{name}`: {value}" if name else value
+
+    rows = [
+        (verdict.hypothesis.claim * (row == 0), *map(side, check.sides), check.ratio, check.outcome)
+        for verdict in verdicts(results, experiment)
+        for row, check in enumerate(verdict.checks)
+        if check.sides
+    ]
+    return table("claim|measured|against|ratio (noise band)|verdict", rows)
+
+
 def hypotheses(results: Results) -> str:
     measured = [v for v in verdicts(results) if all(one.ok for one in v.series)]
     rows = [(f"`{v.experiment}`", v.hypothesis.claim, v.outcome) for v in measured]
@@ -177,6 +233,7 @@ def hypotheses(results: Results) -> str:
 
 BLOCKS: dict[str, Callable[..., str]] = {
     "headline": headline,
+    "letters-in-brief": letters_in_brief,
     "circumstances": circumstances,
     "coverage": coverage,
     "speedups": speedups,
@@ -189,6 +246,9 @@ BLOCKS: dict[str, Callable[..., str]] = {
     "letters": letters,
     "lines": lines,
     "languages": languages,
+    "ngrams": ngrams,
+    "costs": costs,
+    "ratios": ratios,
     "cautions": lambda results: bullets(cautions(results)),
 }
 
