@@ -225,6 +225,13 @@ def ratios(results: Results, experiment: str) -> str:
     return table("claim|measured|against|ratio (noise band)|verdict", rows)
 
 
+def cautions_in_brief(results: Results) -> str:
+    every = cautions(results)
+    kept = [line for line in every if " has an outlier" not in line]
+    outliers = f"Configurations with an outlier: {len(every) - len(kept)}. The report names them."
+    return bullets(kept + [outliers] * (kept != every))
+
+
 def hypotheses(results: Results) -> str:
     measured = [v for v in verdicts(results) if all(one.ok for one in v.series)]
     rows = [(f"`{v.experiment}`", v.hypothesis.claim, v.outcome) for v in measured]
@@ -249,7 +256,7 @@ BLOCKS: dict[str, Callable[..., str]] = {
     "ngrams": ngrams,
     "costs": costs,
     "ratios": ratios,
-    "cautions": lambda results: bullets(cautions(results)),
+    "cautions": cautions_in_brief,
 }
 
 
