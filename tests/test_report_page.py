@@ -14,6 +14,8 @@ from grambench.report import published, timeline
 from grambench.report.build import build_report
 from grambench.report.drawing import house_style
 from grambench.report.figures import FIGURES, painters
+from grambench.report.findings import FINDERS, QUESTIONS
+from grambench.report.page import render_page
 from grambench.study.experiments import load_experiment
 from test_report_support import SETTING, experiment, runs, study, text
 
@@ -152,6 +154,14 @@ def test_a_whole_study_has_every_figure_and_draws_its_own_values():
     assert [bar.get_width() for bar in charts["letters-splits"].figure.axes[0].patches] == [2] * 21
     assert [bar.get_height() for bar in charts["reducer-load"].figure.axes[0].patches] == [75, 25]
     assert "hadoop beats one python core from about 750 MB" in charts["break-even"].caption
+
+
+def test_the_page_files_every_finding_under_a_question():
+    assert sorted(name for names in QUESTIONS.values() for name in names) == sorted(FINDERS)
+    results = whole_study()
+    page = render_page(results, [])
+    places = [page.index(f"<h3>{question}</h3>") for question in QUESTIONS]
+    assert places[1] < page.index("hadoop beats one python core from about") < places[2]
 
 
 @pytest.mark.parametrize(

@@ -34,11 +34,11 @@ def _baselines(results: Results) -> Iterator[str]:
 
 def _overtaking(cluster: Fit, rival: str, found: BreakEven) -> str:
     if math.isinf(found.size):
-        return f"By the fit, {cluster.name} never overtakes {rival} on this hardware."
+        return f"By the fit for letters, {cluster.name} never overtakes {rival} on this hardware."
     size, low, high = map(format_size, found)
     where = f"from about {size} ({low} to {high})" if found.size else "at every size"
     beyond = ", beyond the sizes measured" if found.size > cluster.held_out_bytes else ""
-    return f"By the fit, {cluster.name} beats {rival} {where}{beyond}."
+    return f"By the fit for letters, {cluster.name} beats {rival} {where}{beyond}."
 
 
 def break_even_findings(results: Results) -> Iterator[str]:
@@ -104,17 +104,36 @@ def _advice(results: Results) -> Iterator[str]:
 FINDERS: dict[str, Callable[[Results], Iterator[str]]] = {
     "baselines": _baselines,
     "sizes": break_even_findings,
-    "headline": lambda results: _speedups(results, "headline"),
     "letters": _letters,
     "ngrams": _ngrams,
+    "headline": lambda results: _speedups(results, "headline"),
     "tuning": _tuning,
     "advice": _advice,
+}
+QUESTIONS = {
+    "What does Hadoop cost?": ("baselines",),
+    "When does a cluster pay?": ("sizes",),
+    "What makes a job slow?": ("letters", "ngrams"),
+    "Which settings matter?": ("headline", "tuning", "advice"),
 }
 
 
 def findings(results: Results, only: str | None = None) -> list[str]:
     """Those of the whole study, or of one experiment."""
     found = [line for name in FINDERS if only in (None, name) for line in FINDERS[name](results)]
+    return found + _totals(results, only)
+
+
+def findings_by_question(results: Results) -> dict[str, list[str]]:
+    answers = {
+        question: [line for name in names for line in FINDERS[name](results)]
+        for question, names in QUESTIONS.items()
+    }
+    return {"In all": _totals(results, None)} | {q: lines for q, lines in answers.items() if lines}
+
+
+def _totals(results: Results, only: str | None) -> list[str]:
+    found = []
     if tally := Counter(verdict.outcome for verdict in verdicts(results, only)):
         counts = ", ".join(f"{tally[one]} {one}" for one in (SUPPORTED, REFUTED, UNDECIDED))
         found.append(f"Hypotheses: {counts}.")

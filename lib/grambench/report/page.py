@@ -9,7 +9,7 @@ import jinja2
 
 from grambench.records import Job, Record
 from grambench.report import tables, timeline, wording
-from grambench.report.findings import cautions, findings
+from grambench.report.findings import cautions, findings_by_question
 from grambench.report.results import Results
 from grambench.report.stats import NOISE_RULE
 from grambench.report.verdicts import verdicts
@@ -59,7 +59,7 @@ def render_page(results: Results, pictures: Sequence[Picture]) -> str:
         used=used,
         is_used=lambda run: id(run) in used_ids,
         runs=sorted(results.records, key=lambda run: run.configuration or ""),
-        findings=findings(results),
+        findings=findings_by_question(results),
         cautions=cautions(results),
         pictures=pictures,
         verdicts=verdicts(results),
