@@ -249,6 +249,23 @@ def test_a_study_does_not_resume_an_experiment_that_waits_for_hardware(grambench
     assert "cloud/a" in grambench("study", "--name", "mine", "--dry-run").stdout
 
 
+@pytest.mark.parametrize(
+    ("change", "missing"),
+    [
+        ({}, 1),
+        ({"machine": {"cpu": "Other CPU", "cores": 2, "memory_bytes": 1}}, 2),
+        ({"versions": {"engine": "an older one"}}, 2),
+    ],
+)
+def test_a_dry_run_lists_as_many_runs_as_the_study_then_makes(grambench, change, missing):
+    name = experiment({"name": "a", "engine": "native", **WORDS})
+    complete(name, repeats=1)
+    (path,) = Path("results/quick/runs").iterdir()
+    path.write_text(json.dumps(json.loads(path.read_text()) | change))
+    assert f"\n{missing} run" in grambench("study", name, "--repeats", "2", "--dry-run").stdout
+    assert len(complete(name, repeats=2)) == missing
+
+
 def test_the_steps_of_the_ablation_end_at_the_tuned_profile():
     Path("books").mkdir()
     Path("books/1.txt").write_text("a small book")

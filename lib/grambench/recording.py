@@ -32,13 +32,17 @@ def describe_input(source: Source) -> Input:
     )
 
 
+def engine_version(engine: Engine) -> str:
+    try:
+        return engine.version()
+    except Unavailable:
+        return "not installed"
+
+
 def new_record(engine: Engine, count: Count, options: Options, source: Source) -> Record:
     """The record of a run that has not happened yet."""
     versions = {"grambench": __version__, "python": platform.python_version()}
-    try:
-        versions["engine"] = engine.version()
-    except Unavailable:
-        versions["engine"] = "not installed"
+    versions["engine"] = engine_version(engine)
     return Record(
         engine=engine.name,
         cluster=options.get("cluster"),

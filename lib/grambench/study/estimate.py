@@ -3,6 +3,7 @@
 import statistics
 from collections.abc import Sequence
 
+from grambench.recording import engine_version, this_machine
 from grambench.records import Record
 from grambench.study.plan import Item
 from grambench.study.study import Study
@@ -47,15 +48,21 @@ def _scratch_bytes(item: Item, size: int) -> int:
     return size * 8 if item.options.get("in_mapper_combiner") is False else 0
 
 
-def _earlier(study: Study, item: Item, records: Sequence[Record]) -> list[float]:
+def _earlier(study: Study, item: Item, records: Sequence[Record]) -> list[Record]:
     same = (item.id, item.variant, item.options.get("cluster"), study.setting.corpus, item.scale)
     return [
-        run.wall_s or 0
+        run
         for run in records
         if run.status == "ok" and run.setting
         if (run.configuration, run.variant, run.cluster, run.setting.corpus, run.setting.scale)
         == same
     ]
+
+
+def _still_valid(item: Item, runs: Sequence[Record]) -> list[Record]:
+    """Runs of another machine or engine version are a guide to the time, but no repetitions."""
+    version = engine_version(item.engine) if runs else None
+    return [r for r in runs if (r.machine, r.versions.get("engine")) == (this_machine(), version)]
 
 
 def dry_run(study: Study, items: Sequence[Item], adding: int | None = None) -> str:
@@ -71,11 +78,13 @@ def dry_run(study: Study, items: Sequence[Item], adding: int | None = None) -> s
             lines.append(f"{item.id:<36}skipped: the corpus has no {item.input.language}/ folder")
             continue
         size, earlier = study.corpus.expected_bytes(item.input), _earlier(study, item, records)
-        each = statistics.median(earlier) if earlier else _guess_seconds(item, size)
+        done = _still_valid(item, earlier)
+        times = [run.wall_s or 0 for run in done or earlier]
+        each = statistics.median(times) if times else _guess_seconds(item, size)
         wanted = min(study.repeats, item.most_repeats or study.repeats)
         if study.once_beyond_s and each > study.once_beyond_s:
             wanted = 1
-        runs = adding or max(0, wanted - len(earlier))
+        runs = adding or max(0, wanted - len(done))
         cluster = item.options.get("cluster", "")
         lines.append(
             f"{item.id:<36}{item.engine.name:<16}{cluster:<10}{format_size(size):>9}"
@@ -91,6 +100,6 @@ def dry_run(study: Study, items: Sequence[Item], adding: int | None = None) -> s
     lines.append(
         f"\n{total_runs} runs, roughly {format_seconds(total_s)} of timed work, and up to {disk} "
         "of temporary disk.\nMaking the inputs and checking the answers take extra time.\n"
-        "Runs on an engine or a machine that has changed since will be repeated."
+        "Runs whose input or options have changed since will be repeated too."
     )
     return "\n".join(lines)
