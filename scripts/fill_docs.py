@@ -37,7 +37,7 @@ def seconds(one: Series) -> str:
 
 def headline(results: Results) -> str:
     stock, python, native = results.of("headline")
-    run, core = stock.typical, results["ngrams/native-3"]
+    run, core = stock.typical, results.beside("ngrams/native-3", stock)
 
     def time(one: Series) -> str:
         return f"**{quantity(one.median('wall_s'), 'wall_s')}**"
@@ -68,15 +68,24 @@ def letters_in_brief(results: Results) -> str:
     )
 
 
+def machines(results: Results) -> str:
+    """The machine of most experiments, and then each other one with the experiments it ran."""
+    ran: dict[str, list[str]] = {}
+    for name in results.experiments:
+        for machine in {machine_words(run.machine) for one in results.of(name) for run in one.ok}:
+            ran.setdefault(machine, []).append(f"`{name}`")
+    main, *others = sorted(ran, key=lambda machine: (-len(ran[machine]), machine))
+    return "; ".join([main, *(f"{', '.join(ran[machine])} on {machine}" for machine in others)])
+
+
 def circumstances(results: Results) -> str:
     runs = [run for one in results.series.values() for run in one.ok]
-    machines = sorted({machine_words(run.machine) for run in runs})
     days = sorted({run.started[:10] for run in runs})
     used = {pair for run in runs for pair in run.versions.items()}
     versions = [f"{k.title()} {v}" for k, v in sorted(used) if k in ("hadoop", "java", "python")]
     return (
-        f"{len(runs)} runs, {' to '.join(dict.fromkeys([days[0], days[-1]]))}, on "
-        f"{'; '.join(machines)}, with {', '.join(versions)}."
+        f"{len(runs)} runs, {' to '.join(dict.fromkeys([days[0], days[-1]]))}, with "
+        f"{', '.join(versions)}, on {machines(results)}."
     )
 
 

@@ -72,6 +72,16 @@ def test_the_latest_plain_series_on_the_studys_setting_is_used():
     assert results["e/b"].status == "not run"
 
 
+def test_a_series_is_set_beside_the_latest_plain_one_of_its_own_machine_and_input():
+    records = runs("e/a", 9) + runs("e/b", 1) + runs("e/b", 2, versions={"engine": "2"})
+    records += runs("e/b", 3, variant="-D x=1") + runs("e/b", 4, input=text(5))
+    records += runs("e/b", 5, machine=OTHER_MACHINE) + runs("e/c", 6, machine=OTHER_MACHINE)
+    results = study(records, e=experiment("a", "b", "c"))
+    assert results.beside("e/b", results["e/a"]).median("wall_s") == 2
+    assert results.beside("e/b", results["e/c"]).median("wall_s") == 5
+    assert results.beside("e/c", results["e/a"]).status == "not run"
+
+
 def test_a_setting_matters_only_where_it_bears_on_the_run():
     embedded = SETTING.model_copy(update={"cluster": "embedded"})
     records = [

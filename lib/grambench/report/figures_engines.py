@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from grambench.report import drawing
 from grambench.report.drawing import Chart
 from grambench.report.fit import size_curves
-from grambench.report.results import Results, Series, fair_ratio
+from grambench.report.results import Results, Series
 from grambench.units import format_size
 
 
@@ -71,12 +71,12 @@ def hadoop_and_baselines(results: Results) -> Chart | None:
 
 
 def headline(results: Results) -> Chart | None:
-    """The experiment `headline`, beside one core on the same input."""
+    """The experiment `headline`, beside one core on the same machine and input."""
     hadoop = results.of("headline")
     if not any(one.records for one in hadoop):
         return None
-    cores = [results[f"ngrams/{engine}-3"] for engine in ("python", "native")]
-    cores = [one for one in cores if fair_ratio(one, hadoop[0])]
+    cores = [results.beside(f"ngrams/{engine}-3", hadoop[0]) for engine in ("python", "native")]
+    cores = [one for one in cores if one.ok]
     labels = [f"Hadoop, {one.label}" for one in hadoop] + [f"one {c.engine} core" for c in cores]
     return _time_and_memory(hadoop + cores, labels, "Counting 3-grams: what Hadoop costs")
 

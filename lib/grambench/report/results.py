@@ -85,6 +85,15 @@ class Results:
     def of(self, experiment: str) -> list[Series]:
         return [one for key, one in self.series.items() if key.startswith(f"{experiment}/")]
 
+    def beside(self, configuration: str, other: Series) -> Series:
+        """The configuration as it last ran on `other`'s machine and input, or with no records."""
+        apart = [one for one in self.apart if one.id == configuration]
+        apart.sort(key=lambda one: one.records[-1].started, reverse=True)
+        for one in [self[configuration], *apart]:
+            if fair_ratio(one, other) and not one.ok[0].variant:
+                return one
+        return Series(configuration)
+
 
 def _configuration(experiment: Experiment, name: str) -> Configuration | None:
     for one in experiment.configurations:
