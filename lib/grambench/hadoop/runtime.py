@@ -1,10 +1,7 @@
 """Apache Hadoop's jars, which Maven resolves into a per-user cache on first use."""
 
 import hashlib
-import os
 import shlex
-import shutil
-import subprocess
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -15,13 +12,13 @@ from filelock import FileLock
 
 from grambench.errors import GrambenchError
 from grambench.hadoop.class_archive import build_archive
+from grambench.hadoop.maven import POM, fetch_jars
 from grambench.log import say
 from grambench.request import setting_text
 from grambench.tools import JAVA, find_java, find_program, missing_error
 from grambench.workspace import cache_folder, plain_alias
 
 VERSION = "3.4.2"
-POM = Path(__file__).with_name("pom.xml")
 JAVA_OPTIONS = ("--add-opens=java.base/java.lang=ALL-UNNAMED", "-Djava.net.preferIPv4Stack=true")
 SHORT_LIVED = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")  # for JVMs that mostly wait
 LOG4J = """\
@@ -114,32 +111,11 @@ def get_runtime() -> Runtime:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
             if not folder.exists():
-                _resolve(folder, java)
+                say(f"Fetching Apache Hadoop {VERSION} with Maven, once (about 100 MB).")
+                fetch_jars(folder, java)
             if not archive.exists():
                 build_archive(java, plain / "jars", archive)
     return Runtime(java, plain, archive)
-
-
-def _resolve(folder: Path, java: Path) -> None:
-    say(f"Fetching Apache Hadoop {VERSION} with Maven, once (about 100 MB).")
-    draft = Path(f"{folder}.draft")
-    shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir()
-    shutil.copyfile(POM, draft / "pom.xml")
-    log = draft / "maven.log"
-    with open(log, "wb") as output:
-        code = subprocess.call(
-            [str(find_program("mvn")), "--batch-mode", "validate"],
-            cwd=draft,
-            env={**os.environ, "JAVA_HOME": str(java.parent.parent)},
-            stdout=output,
-            stderr=output,
-        )
-    if code != 0:
-        lines = log.read_text(errors="replace").splitlines()
-        cause = next((line for line in lines if "ERROR" in line), f"exit code {code}")
-        raise GrambenchError(f"Maven could not fetch Hadoop: {cause[:400]} The log is {log}")
-    draft.rename(folder)
 
 
 if __name__ == "__main__":  # `make setup` fetches Hadoop ahead of its first use
