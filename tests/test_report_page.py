@@ -12,11 +12,12 @@ from grambench import load_results
 from grambench.records import Answer, Job, Task
 from grambench.report import published, timeline
 from grambench.report.build import build_report
-from grambench.report.drawing import house_style
+from grambench.report.drawing import Chart, house_style, render
 from grambench.report.figures import FIGURES, painters
 from grambench.report.findings import FINDERS, QUESTIONS
 from grambench.report.page import render_page
 from grambench.study.experiments import load_experiment
+from matplotlib.figure import Figure
 from test_report_support import SETTING, experiment, runs, study, text
 
 EXPERIMENTS = Path(__file__).parent.parent / "experiments"
@@ -114,6 +115,19 @@ def test_another_process_writes_the_same_bytes_and_loads_no_engine():
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout.splitlines() == ["figures/test/index.html", "[]"], done.stderr
     assert {path.name: path.read_bytes() for path in folder.iterdir()} == first
+
+
+@pytest.mark.parametrize("kind", ["png", "svg"])
+def test_rounding_errors_of_the_layout_do_not_reach_the_files(kind):
+    def saved(error):
+        figure = Figure()
+        figure.set_layout_engine("constrained", rect=(0.004 + error, 0, 0.99, 1))
+        for axes in figure.subplots(1, 2):
+            axes.plot([1, 2])
+        return render(Chart("title", "caption", figure), kind)
+
+    with house_style():
+        assert saved(0) == saved(1e-14)
 
 
 def test_a_figure_without_data_is_removed():

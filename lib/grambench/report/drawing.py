@@ -13,6 +13,7 @@ import matplotlib.style
 from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from grambench.report.results import Series
 from grambench.report.stats import Sample
@@ -212,9 +213,23 @@ def chart(
     return Chart(title, caption, figure)
 
 
+def _lay_out(figure: Figure, dpi: int) -> None:
+    """Place the panels for good: laying out is the slow part, and once is enough."""
+    engine = figure.get_layout_engine()
+    if not isinstance(engine, ConstrainedLayoutEngine):
+        return
+    figure.set_dpi(dpi)
+    engine.execute(figure)
+    figure.set_layout_engine(None)
+    # The solver's last bits differ from run to run, and an SVG's ids are hashes of these positions.
+    for axes in figure.axes:
+        left, bottom, width, height = (round(x, 6) for x in axes.get_position(original=True).bounds)
+        axes.set_position((left, bottom, width, height))
+
+
 def render(drawn: Chart, kind: Literal["png", "svg"], dpi: int = 110) -> bytes:
     file = io.BytesIO()
     unstamped = {"Software": None} if kind == "png" else {"Date": None, "Creator": None}
+    _lay_out(drawn.figure, dpi)
     drawn.figure.savefig(file, format=kind, dpi=dpi, metadata=unstamped)
-    drawn.figure.set_layout_engine("none")  # laying out is the slow part, and once is enough
     return file.getvalue()
