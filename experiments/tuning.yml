@@ -101,10 +101,7 @@ configurations:
     label: combine again from 6 spills
     settings: {mapreduce.map.combine.minspills: 6}
   - {name: try-reducers-2, like: tuned, label: "2 reducers, so no uber mode", reducers: 2}
-  - name: "try-split-{split_bytes}"
-    like: without-uber
-    label: "splits of {split_bytes}"
-    grid: {split_bytes: [16MiB, 4MiB]}
+  - {name: try-split-4MiB, like: without-uber, label: splits of 4 MiB, split_bytes: 4MiB}
   - name: try-slow-start
     like: try-split-4MiB
     label: reducers start at 15% of the maps
@@ -114,12 +111,6 @@ configurations:
     label: JVM reuse
     settings: {mapreduce.job.jvm.numtasks: -1}
   # Python tasks hand Hadoop a record for each gram, so its buffers matter most to them.
-  - name: try-merge-memory
-    like: without-native
-    label: more memory for the reducer's merge
-    settings:
-      mapreduce.reduce.shuffle.input.buffer.percent: 0.8
-      mapreduce.reduce.input.buffer.percent: 0.8
   - name: try-sort-100
     like: without-native
     label: one map in uber mode, sort buffer of 100 MB
@@ -134,10 +125,6 @@ configurations:
     like: try-sort-100
     label: sort buffer of 512 MB
     settings: {mapreduce.task.io.sort.mb: 512}
-  - name: try-sort-1021
-    like: try-sort-100
-    label: sort buffer of 1,021 MB
-    settings: {mapreduce.task.io.sort.mb: 1021}
   - name: try-sort-2042
     like: try-sort-100
     label: sort buffer of 2,042 MB
