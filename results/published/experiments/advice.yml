@@ -17,28 +17,50 @@ configurations:
   - {name: one-book-embedded, books: 1}
   - {name: one-book-native, books: 1, engine: native, cluster: null}
 
-  # Two runs that look unhealthy and draw no advice, each with the usual remedy.
+  # Two runs that look unhealthy, each with the usual remedy. Earlier rules advised it.
   - {name: spills, settings: {mapreduce.task.io.sort.mb: 1}}
   - {name: spills-followed, settings: {mapreduce.task.io.sort.mb: 100}}
   - {name: one-reducer, n: 5, cluster: managed, reducers: 1}
   - {name: one-reducer-followed, like: one-reducer, reducers: 2}
 
+  # New cases, which no rule was fitted to. Each second run has the options that its rule names.
+  - {name: java-small-files, engine: hadoop-java, n: 2, books: 200, pack: false}
+  - {name: java-small-files-followed, like: java-small-files, pack: true}
+  - {name: java-no-combining, engine: hadoop-java, n: 1, books: 150, combiner: false}
+  - name: java-no-combining-followed
+    like: java-no-combining
+    combiner: true
+    in_mapper_combiner: true
+  - {name: java-combiner-only, engine: hadoop-java, n: 1, books: 100}
+  - {name: java-combiner-only-followed, like: java-combiner-only, in_mapper_combiner: true}
+  - {name: java-by-letter, engine: hadoop-java, n: 4, books: 30, cluster: managed, partition: letter}
+  - {name: java-by-letter-followed, like: java-by-letter, partition: sampled, reducers: 2}
+  - {name: java-one-reducer, engine: hadoop-java, n: 5, books: 120, cluster: managed, reducers: 1}
+  - {name: java-one-reducer-followed, like: java-one-reducer, reducers: 2}
+  # This rule names a buffer that just holds the map's output. The usual 100 MB stands in for it.
+  - {name: pairs-spill, n: 2, books: 90, combiner: true, settings: {mapreduce.task.io.sort.mb: 2}}
+  - {name: pairs-spill-followed, like: pairs-spill, settings: {mapreduce.task.io.sort.mb: 100}}
+  - {name: letters-small-files, job: letters, n: null, books: 200, pack: false}
+  - {name: letters-small-files-followed, like: letters-small-files, pack: true}
+
 hypotheses:
   - &helps
-    claim: Following the advice on tiny splits helps.
+    claim: Following the advice on a missing combiner helps.
     kind: ratio
     metric: wall_s
+    of: no-combining-followed
+    to: no-combining
+    at_most: 1
+  - <<: *helps
+    claim: Following the advice on tiny splits helps.
     of: [tuning/step-pack, tuning/tuned]
     to: [tuning/stock, tuning/without-pack]
-    at_most: 1
+    note: No independent test, since the rule was changed after it had missed tuning/stock.
   - <<: *helps
     claim: Following the advice on repeated spills helps.
     of: combiner-spills-followed
     to: combiner-spills
-  - <<: *helps
-    claim: Following the advice on a missing combiner helps.
-    of: no-combining-followed
-    to: no-combining
+    note: No independent test, since this case was chosen after the first rule had failed.
   - <<: *helps
     claim: Following the advice on combining in the mapper helps.
     of: tuning/tuned
@@ -51,6 +73,48 @@ hypotheses:
     claim: Following the advice on start-up helps, from YARN and then from the embedded runner.
     of: [one-book-embedded, one-book-native]
     to: [one-book, one-book-embedded]
+
+  - <<: *helps
+    claim: Following the first rule on repeated spills helps, also without a combiner.
+    of: spills-followed
+    to: spills
+    withdrawn: true
+    note: >
+      Refuted for the rule of 2026-12-26, on one run of each: it promised to save 2 s, and the time
+      went from 13.5 s to 14.8 s. The rule was then changed, and gives this run no advice.
+  - <<: *helps
+    claim: Following the first rule on a single reducer helps, with Streaming on two cores.
+    of: one-reducer-followed
+    to: one-reducer
+    withdrawn: true
+    note: >
+      Refuted for the rule of 2026-12-26, on one run of each: the time went only from 23.2 s to
+      22.8 s. The rule was then changed, and gives this run no advice on two cores.
+
+  - <<: *helps
+    claim: On new cases, with Java and Python tasks, the advice on tiny splits helps.
+    of: [java-small-files-followed, letters-small-files-followed]
+    to: [java-small-files, letters-small-files]
+  - <<: *helps
+    claim: With Java tasks, the advice on a missing combiner helps.
+    of: java-no-combining-followed
+    to: java-no-combining
+  - <<: *helps
+    claim: With Java tasks, the advice on combining in the mapper helps.
+    of: java-combiner-only-followed
+    to: java-combiner-only
+  - <<: *helps
+    claim: With Java tasks, the advice on skewed reducers helps.
+    of: java-by-letter-followed
+    to: java-by-letter
+  - <<: *helps
+    claim: With Java tasks, the advice on a single reducer helps.
+    of: java-one-reducer-followed
+    to: java-one-reducer
+  - <<: *helps
+    claim: On a new case, the changed rule on repeated spills helps.
+    of: pairs-spill-followed
+    to: pairs-spill
 
 findings:
   - {kind: advice, about: Following the advice of grambench explain}
