@@ -12,6 +12,7 @@ from pathlib import Path
 from grambench.catalog import Count
 from grambench.corpus.inputs import Source
 from grambench.count import rows
+from grambench.count.audit import adds_up, can_audit
 from grambench.count.run import run_count
 from grambench.engines import get_engine
 from grambench.engines.base import Engine, Run
@@ -23,7 +24,7 @@ from grambench.system.files import write_atomically
 from grambench.system.workspace import Workspace, cache_folder
 from grambench.units import format_size
 
-ANNOUNCED_FROM_BYTES = 50_000_000
+LARGE_BYTES = 50_000_000  # from here, a count in Python keeps the user waiting
 MEMORY_BYTES = 1 << 30  # beyond this a reference spills to disk, however large the input
 
 
@@ -37,12 +38,28 @@ class Reference:
     answer: Answer = field(init=False)
 
     def work_out(self) -> None:
-        python, native = self._described("python"), self._described("native")
-        if python.digest != native.digest:
-            with self._counted("python") as folder:
-                difference = self._difference("python", folder, "native")
-            raise GrambenchError(f"There is no reference answer: {difference}")
-        self.answer = python
+        """The cache keeps the answer, since a large one takes minutes."""
+        versions = [get_engine(name).version() for name in ("python", "native")]
+        key = json.dumps([versions, self.source.validate(), self.count.options()])
+        kept = cache_folder() / "answers" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
+        if not kept.exists():
+            write_atomically(kept, self._agreed().model_dump_json())
+        self.answer = Answer.model_validate_json(kept.read_bytes())
+
+    def _agreed(self) -> Answer:
+        if large := self.source.size >= LARGE_BYTES:
+            say(f"Working out a reference answer for {format_size(self.source.size)}.")
+        with self._counted("native") as native:
+            answer = answers.describe(native, self.count)
+            if large and can_audit(self.count) and adds_up(native, self.count, self.source):
+                return answer
+            with self._counted("python") as python:
+                if answers.fingerprint(python).digest == answer.digest:
+                    return answer
+                sides = "python", answers.lines(python), "native", answers.lines(native)
+                raise GrambenchError(
+                    f"There is no reference answer: {rows.first_difference(*sides)}"
+                )
 
     def judge(self, run: Run, record: Record) -> None:
         if self.engine.writes_our_rows:
@@ -61,7 +78,9 @@ class Reference:
         if answer.digest == self.answer.digest:
             answer.letters, answer.top = self.answer.letters, self.answer.top
         else:
-            found = self._difference(record.engine, folder, "the reference")
+            with self._counted("native") as right:
+                sides = record.engine, answers.lines(folder), "the reference", answers.lines(right)
+                found = rows.first_difference(*sides)
             record.status = "wrong"
             record.reason = f"{found}{self.hint} This run's time is not used."
         return answer
@@ -79,19 +98,3 @@ class Reference:
             yield output
         finally:
             shutil.rmtree(output)
-
-    def _described(self, name: str) -> Answer:
-        """An engine's answer. The cache keeps it, since Python needs minutes for a large one."""
-        source, version = self.source, get_engine(name).version()
-        key = json.dumps([name, version, source.validate(), self.count.options()])
-        kept = cache_folder() / "answers" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
-        if not kept.exists():
-            if source.size >= ANNOUNCED_FROM_BYTES:
-                say(f"Working out a reference answer for {format_size(source.size)} with {name}.")
-            with self._counted(name) as folder:
-                write_atomically(kept, answers.describe(folder, self.count).model_dump_json())
-        return Answer.model_validate_json(kept.read_bytes())
-
-    def _difference(self, engine: str, folder: Path, other: str) -> str:
-        with self._counted("native") as right:
-            return rows.first_difference(engine, answers.lines(folder), other, answers.lines(right))

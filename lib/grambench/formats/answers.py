@@ -33,7 +33,7 @@ def lines(folder: Path) -> Iterator[bytes]:
             yield from file
 
 
-def _blocks(folder: Path) -> Iterator[bytes]:
+def blocks(folder: Path) -> Iterator[bytes]:
     for part in parts(folder):
         with open(part, "rb") as file:
             yield from read_blocks(file, 1 << 20, b"\n")
@@ -47,7 +47,7 @@ def fingerprint(folder: Path) -> "Answer":
 
     digest = hashlib.sha256()
     rows = 0
-    for block in _blocks(folder):
+    for block in blocks(folder):
         digest.update(block)
         rows += block.count(b"\n")
     sizes = [part.stat().st_size for part in parts(folder)]
@@ -56,7 +56,7 @@ def fingerprint(folder: Path) -> "Answer":
 
 def most_frequent(folder: Path) -> list[tuple[str, int]]:
     best: list[tuple[int, bytes]] = []
-    for block in _blocks(folder):
+    for block in blocks(folder):
         # Most rows have too few digits to matter, and the search passes over them quickly.
         digits = len(str(-best[-1][0])) if len(best) == TOP_ROWS else 1
         found = [
