@@ -226,6 +226,19 @@ def test_two_existing_clusters_are_told_apart(monkeypatch):
     assert "one" not in str(shape("hdfs://one"))
 
 
+def test_a_configuration_can_read_generated_books_in_a_study_of_real_ones():
+    Path("books").mkdir()
+    Path("books/only.txt").write_text("one real book\n")
+    real = {"name": "real", "engine": "native", "job": "ngrams", "n": 1, "books": 2}
+    study = Study(corpus="books", scale=1)
+    path, loaded = study.find(experiment(real, real | {"name": "made", "synthetic": True}))
+    with study.opened([path], study.items(loaded)) as runner:
+        inputs = {run.configuration.partition("/")[2]: run.input for run in runner.run()}
+    assert (inputs["real"].files, inputs["real"].synthetic) == (1, False)
+    assert (inputs["made"].files, inputs["made"].synthetic) == (2, True)
+    assert (inputs["made"].name, inputs["made"].bytes) == ("english", pytest.approx(876e3, abs=40))
+
+
 def test_references_come_before_the_cluster_and_in_bounded_memory(monkeypatch):
     events = []
 
@@ -240,4 +253,4 @@ def test_references_come_before_the_cluster_and_in_bounded_memory(monkeypatch):
     path, loaded = study.find(experiment(NATIVE | {"engine": "hadoop"}))
     with study.opened([path], study.items(loaded)) as runner:
         assert isinstance(runner.prepared[0].check, Reference)
-    assert events == [("python", 1 << 30), ("native", 1 << 30), "cluster"]
+    assert events == [("native", 1 << 30), ("python", 1 << 30), "cluster"]

@@ -77,6 +77,7 @@ class Configuration(Strict, extra="allow"):
     books: Annotated[int | Literal["all"], BeforeValidator(_books)] | None = None
     text: str | None = None
     tokenised: bool = False
+    synthetic: bool = False  # generated text, whatever the study's corpus
 
     if TYPE_CHECKING:
 

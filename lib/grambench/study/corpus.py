@@ -29,6 +29,7 @@ class InputSpec:
     repeat: bool
     tokens: str | None  # if the books are to be tokenised
     keep_case: bool
+    synthetic: bool
 
 
 class Corpus:
@@ -46,11 +47,12 @@ class Corpus:
 
     def spec(self, configuration: Configuration, scale: float) -> InputSpec:
         size, books = configuration.size, configuration.books
+        synthetic = configuration.synthetic or not self.folder
         if books == "all":  # no scale shrinks a folder that was asked for whole
-            books = None if self.folder else SYNTHETIC_BOOKS
-        count = configuration.count()
+            books = SYNTHETIC_BOOKS if synthetic else None
+        count, main = configuration.count(), SYNTHETIC[0] if synthetic else self.main
         return InputSpec(
-            language=self.main if configuration.language == "main" else configuration.language,
+            language=main if configuration.language == "main" else configuration.language,
             size=size and max(SMALLEST_FILE, round(size * scale)),
             books=books and max(1, round(books * scale)),
             text=configuration.text,
@@ -58,15 +60,16 @@ class Corpus:
             repeat=bool(count.kind.columns) and not count.kind.large,
             tokens=(count["tokens"] or "words") if configuration.tokenised else None,
             keep_case=configuration.tokenised and bool(count["keep_case"]),
+            synthetic=synthetic,
         )
 
     def has(self, spec: InputSpec) -> bool:
-        return spec.language in (self.shelves if self.folder else CODES)
+        return spec.language in (CODES if spec.synthetic else self.shelves)
 
     def books(self, spec: InputSpec) -> list[Path]:
         """All the books in the input's language. Synthetic text has none."""
         shelf = self.shelves.get(spec.language)
-        return _books(shelf) if shelf else []
+        return _books(shelf) if shelf and not spec.synthetic else []
 
     def expected_bytes(self, spec: InputSpec) -> int:
         """The size of an input, near enough, without making it."""
@@ -88,7 +91,7 @@ class Corpus:
         return Source(**fields | {"files": [Path(name) for name in fields["files"]]})
 
     def _make(self, spec: InputSpec, scratch: Path) -> Source:
-        source = Source(spec.language, [], language=spec.language, synthetic=not self.folder)
+        source = Source(spec.language, [], language=spec.language, synthetic=spec.synthetic)
         if spec.text is not None:
             (scratch / "text").write_text(spec.text, encoding="utf-8")
             source = Source("text", [scratch / "text"])
