@@ -115,6 +115,7 @@ hypotheses:
     of: letters-english
     to: letters-cat
     at_most: 2
+    target: true
   - claim: Italian and Spanish take at most 1.5 times the time of as much English.
     kind: ratio
     metric: wall_s
@@ -218,6 +219,7 @@ hypotheses:
     of: letters-one-line
     to_value: 0.15
     at_most: 1
+    target: true
 
 figures:
   - {name: peers-targets, kind: hypotheses, title: The native counter against its targets}

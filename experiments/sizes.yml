@@ -1,6 +1,6 @@
 question: >
   How does the time to count letters grow with the input, on one core and on Hadoop with native
-  tasks? letters/10 to letters/20 run Hadoop's Python tasks on the same sizes.
+  tasks? letters/10 to letters/20 run Hadoop's Python tasks over the same range.
 
 defaults: {job: letters}
 
@@ -9,7 +9,7 @@ configurations:
     grid:
       engine: [python, native]
       read: [stream, whole]
-      size: [100MiB, 200MiB, 300MiB, 400MiB, 500MiB, 600MiB, 700MiB, 800MiB, 900MiB, 1000MiB, 1100MiB]
+      size: [100MiB, 200MiB, 400MiB, 600MiB, 800MiB, 1100MiB]
   - name: "hadoop-native-{size}"
     engine: hadoop-native
     split_bytes: 128MiB
@@ -38,6 +38,7 @@ figures:
   - name: time-against-size
     kind: against
     order: 3
+    on_page: false  # break-even has the same points
     title: "Counting letters: time against input size"
     about: Hadoop's times are of both jobs.
     of: &sizes [letters/1*, letters/20, "*"]
