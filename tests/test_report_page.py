@@ -231,7 +231,19 @@ def test_the_lead_and_the_title_give_the_cost_and_the_largest_gain():
     assert charts(results)["e-waterfall"].title == "Most of the gain is from b: 10 of 20 times"
     (cost,), (settings,) = lead(results).values()
     assert "Python tasks takes 5 s, and one native core 2 s. Hadoop is 2.5× slower" in cost
-    assert settings.endswith("letters in 1 kB of english. The largest gains: b (10×), c (2×).")
+    assert settings.endswith(
+        "letters in 1 kB of english. The largest gains: b (10×), c (2×). "
+        "In all, the time went from 100 s to 5 s."
+    )
+
+
+def test_a_figure_that_repeats_another_is_written_and_linked_but_not_shown():
+    again = {"kind": "side-by-side", "name": "again", "on_page": False}
+    study(runs("e/a", 1), e=experiment("a", figures=[again, {"kind": "side-by-side"}]))
+    folder = build_report("test")
+    page = (folder / "index.html").read_text(encoding="utf-8")
+    assert (folder / "again.png").exists() and 'href="again.pdf"' in page
+    assert 'id="figure-e-side-by-side"' in page and "figure-again" not in page
 
 
 def test_a_step_whose_runs_all_failed_comes_first():

@@ -44,6 +44,42 @@ def test_the_intervals_are_those_of_scipys_own_tests(paired):
     )
 
 
+def needs(records, of="b", **bounds) -> str:
+    claim = {"claim": "So.", "kind": "ratio", "metric": "wall_s", "of": of, "to": "a", **bounds}
+    (verdict,) = verdicts(study(records, e=experiment("a", "b", "c", hypotheses=[claim])))
+    assert verdict.needs in verdict.evidence or verdict.outcome != "undecided"
+    return verdict.needs
+
+
+@pytest.mark.parametrize(
+    ("bounds", "words"),
+    [
+        ({"at_least": 1}, ""),
+        ({"at_least": 1.17}, "It needs about 3 more rounds."),
+        ({"at_least": 1.19}, "It needs about 9 more rounds."),
+        ({"at_most": 1.19}, "It needs about 9 more rounds."),
+        ({"at_least": 1.2}, "It needs about 26 more rounds. A budget adds none beyond 12 in all."),
+        ({"at_least": 1.2067}, "It lies so near its bound that it needs over 1,000 more rounds."),
+    ],
+)
+def test_an_undecided_claim_says_how_many_more_rounds_it_needs(bounds, words):
+    assert needs(in_rounds(a=WITH, b=WITHOUT), **bounds) == words
+
+
+@pytest.mark.parametrize(("shift", "more"), [(1.02, 26), (0.965, 3)])
+def test_support_waits_for_the_closest_comparison_and_refutation_for_the_clearest(shift, more):
+    # Against 1.2, b is 1.207. This c is at 1.23 or, below the bound, at 1.16.
+    other = tuple(time * shift for time in WITHOUT)
+    found = needs(in_rounds(a=WITH, b=WITHOUT, c=other), ["b", "c"], at_least=1.2)
+    assert found.startswith(f"It needs about {more} more")
+
+
+def test_without_pairs_a_claim_needs_at_least_its_first_look():
+    assert needs(runs("e/a", *WITH), at_least=1) == "It needs runs that can be compared."
+    found = needs(runs("e/b", *WITHOUT), at_least=1)
+    assert found == "It needs at least 3 more rounds, side by side."
+
+
 def test_a_round_that_was_cut_short_gives_no_pair():
     later = runs("e/b", 500, sitting="another", round=4)
     found = b_to_a(in_rounds(a=(*WITH, 1), b=WITHOUT) + later)

@@ -9,7 +9,7 @@ from grambench.formats.metrics import Metric, choose
 from grambench.units import parse_size
 
 # Each kind's usual title, and the keys that it takes beside the common ones.
-COMMON_KEYS = "kind name title about order"
+COMMON_KEYS = "kind name title about order on_page"
 KINDS = {
     "against": ("{measures} against {against}", "of against metrics lines log"),
     "side-by-side": ("{measures}", "of labels metrics log bars beside reported reported_by"),
@@ -40,7 +40,7 @@ def flat(options: dict[str, Any]) -> dict[str, Any]:
 
 def values_of(configuration: Any) -> dict[str, Any]:
     """All that a configuration asks for, by key."""
-    keys = ("engine", "size", "books", "text", "language", "tokenised")
+    keys = ("engine", "size", "books", "text", "language", "tokenised", "synthetic")
     own = {key: getattr(configuration, key) for key in keys} | configuration.count().options()
     return flat(own | configuration.options())
 
@@ -63,6 +63,7 @@ class Figure(Declaration):
     title: str | None = None
     about: str = ""
     order: int = 100
+    on_page: bool = True  # False for one that repeats another: the page only links to it
     of: Names = ["*"]
     labels: dict[str, str] = {}
     metrics: list[Metric] | None = Field(default=None, min_length=1, max_length=4)

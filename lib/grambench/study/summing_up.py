@@ -42,7 +42,9 @@ def summing_up(folder: StudyFolder, items: Sequence[Item]) -> str:
     own = [v for v in judged(results) if any(series.id in ids for series in v.series)]
     claims = [v for v in own if not v.hypothesis.target]
     lines += ["\nVerdicts"] * bool(claims)
-    lines += [f"  {v.outcome:<11}{v.experiment}: {v.hypothesis.claim}" for v in claims]
+    lines += [
+        f"  {v.outcome:<11}{v.experiment}: {v.hypothesis.claim} {v.needs}".rstrip() for v in claims
+    ]
     goals = [target_words(v) for v in own if v.hypothesis.target]
     return "\n".join([*lines, *[""] * bool(goals), *goals])
 

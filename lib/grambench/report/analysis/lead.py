@@ -8,13 +8,7 @@ from grambench.report.analysis.results import Results, Series, fair_ratio
 from grambench.report.analysis.scaling import checks, race_words, races, worst_miss
 from grambench.report.analysis.stats import number
 from grambench.report.analysis.views import experiments_in_order, views
-from grambench.report.analysis.wording import quantity, work_words
-
-TASKS = {
-    "hadoop": "Hadoop with Python tasks",
-    "hadoop-java": "Hadoop with Java tasks",
-    "hadoop-native": "Hadoop with native tasks",
-}
+from grambench.report.analysis.wording import engine_words, quantity, work_words
 
 
 def _time(one: Series) -> float:
@@ -40,8 +34,8 @@ def _costs(results: Results) -> Iterator[str]:
         core = next((one for one in group if not one.typical.cluster), None)
         if hadoop and core and (found := fair_ratio(hadoop, core)):
             said[hadoop.value("job")] = (
-                f"For {work_words(hadoop.ok)}, {TASKS.get(hadoop.engine, hadoop.engine)} takes "
-                f"{quantity(_time(hadoop), 'wall_s')}, and one {core.engine} core "
+                f"For {work_words(hadoop.ok)}, {engine_words(hadoop.engine, True)} takes "
+                f"{quantity(_time(hadoop), 'wall_s')}, and {engine_words(core.engine, False)} "
                 f"{quantity(_time(core), 'wall_s')}. Hadoop is {found.in_words()}."
             )
     yield from said.values()
@@ -52,18 +46,22 @@ def _settings(results: Results) -> Iterator[str]:
         if gains := view.gains:
             first = next(effect.after for effect in view.effects if effect.ratio)
             best = ", ".join(f"{label} ({number(1 / value)}×)" for value, label in gains[:3])
+            ends = [quantity(view.series[i].median("wall_s"), "wall_s") for i in (0, -1)]
             yield (
                 f"Of {len(view.effects)} changes, {len(gains)} clearly made it faster to count "
                 f"{work_words(first.ok)}. The largest gains: {best}."
+                + f" In all, the time went from {' to '.join(ends)}."
+                * all(one.ok for one in view.series)
             )
 
 
 def _pays(results: Results) -> Iterator[str]:
     """For each job, the prediction that needs the fewest workers. Without any, the fitted lines."""
     entered = [
-        (race, worst_miss(checks(view)))
+        (race, error)
         for view in views(results)
         if view.figure.kind == "projection"
+        for error in [worst_miss(checks(view))]
         for race in races(view)
         if race.rival and not race.hadoop.replay.mostly_start_up
     ]

@@ -13,7 +13,7 @@ from grambench.formats.figures import values_of
 from grambench.report.analysis.replay import SPLIT_BYTES, Replay, Workers, replay_of, workers_of
 from grambench.report.analysis.results import Series
 from grambench.report.analysis.views import View
-from grambench.report.analysis.wording import job_words
+from grambench.report.analysis.wording import engine_words, job_words
 from grambench.units import format_size
 
 AIM = 0.2  # the error that we set out to stay within
@@ -171,13 +171,13 @@ def network_words(view: View) -> str:
 
 
 def race_words(race: Race, error: float) -> str:
-    name = race.hadoop.name.capitalize()
+    name = f"For {race.hadoop.job}, {engine_words(race.hadoop.series.engine, True)}"
     if race.hadoop.replay.mostly_start_up:
         size = format_size(race.hadoop.replay.size)
         return f"{name}: a run on {size} is mostly start-up, and too small to predict from."
     if not race.rival:
         return f"{name}: the study has no single core to set it against."
-    rival = f"one {race.rival.engine} core"
+    rival = engine_words(race.rival.engine, False)
     if not (fewest := race.fewest_workers()):
         return f"{name} is predicted never to beat {rival}, even on {MOST_WORKERS:,} workers."
     if error:

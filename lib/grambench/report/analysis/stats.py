@@ -6,6 +6,7 @@ from statistics import fmean, median
 
 LOOKS = (3, 6, 12)  # the numbers of rounds after which a study may stop
 CONFIDENCE = 0.98  # of each look, so that the three together err about one time in twenty
+MOST_ROUNDS = 1000  # beyond this, we do not say how many a claim would need
 FAR_BEYOND = 1.5  # a single run's band is the study's drift to this power
 COUNTED, PAIRED, UNPAIRED, SINGLE = "counted", "paired", "unpaired", "single run"
 
@@ -65,6 +66,22 @@ class Ratio:
             return True
         return False if self.high < least or self.low > most else None
 
+    def rounds_to_decide(self, least: float, most: float) -> float:
+        """The rounds, in all, after which the interval would clear the bounds; infinite if none do.
+
+        It takes the estimate and the spread to stay as they are. Without pairs the spread is
+        unknown, and the answer is the first look.
+        """
+        if self.basis != PAIRED:
+            return max(LOOKS[0], self.rounds + 1)
+        spread = math.log(self.high / self.value) / _reach(self.rounds)
+        for rounds in (*LOOKS, *range(LOOKS[-1] + 1, MOST_ROUNDS + 1)):
+            factor = math.exp(spread * _reach(rounds))
+            then = Ratio(self.value, self.value / factor, self.value * factor, PAIRED)
+            if rounds > self.rounds and then.within(least, most) is not None:
+                return rounds
+        return math.inf
+
     @property
     def source(self) -> str:
         return f"{self.rounds} rounds" if self.basis == PAIRED else self.basis
@@ -117,10 +134,19 @@ def _steady(sample: Sample) -> tuple[float, ...]:
     return (sample.median,) if sample.exact else sample.values
 
 
-def _margin(*samples: list[float]) -> float:
-    """Half the t interval: Student's for one sample's mean, Welch's for the gap between two."""
+def _t(degrees: float) -> float:
     from scipy.special import stdtrit
 
+    return float(stdtrit(degrees, (1 + CONFIDENCE) / 2))
+
+
+def _reach(rounds: int) -> float:
+    """Half the interval of so many pairs, in standard deviations of one."""
+    return _t(rounds - 1) / math.sqrt(rounds)
+
+
+def _margin(*samples: list[float]) -> float:
+    """Half the t interval: Student's for one sample's mean, Welch's for the gap between two."""
     errors = []  # each mean's variance, and its degrees of freedom
     for logs in samples:
         mean, freedom = fmean(logs), len(logs) - 1
@@ -128,7 +154,7 @@ def _margin(*samples: list[float]) -> float:
     if not (variance := sum(error for error, _ in errors)):
         return 0
     degrees = 1 / sum((error / variance) ** 2 / freedom for error, freedom in errors)
-    return float(stdtrit(degrees, (1 + CONFIDENCE) / 2)) * math.sqrt(variance)
+    return _t(degrees) * math.sqrt(variance)
 
 
 def single_run_band(drift: float, metric: str) -> float:

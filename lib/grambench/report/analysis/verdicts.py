@@ -1,11 +1,21 @@
 """Judging hypotheses against a study's results."""
 
 import itertools
+import math
 from dataclasses import dataclass
 
 from grambench.formats.hypotheses import Claim, full_name
 from grambench.report.analysis.results import Results, Series, unlike
-from grambench.report.analysis.stats import COUNTED, Ratio, Sample, number, ratio
+from grambench.report.analysis.stats import (
+    COUNTED,
+    LOOKS,
+    MOST_ROUNDS,
+    PAIRED,
+    Ratio,
+    Sample,
+    number,
+    ratio,
+)
 from grambench.report.analysis.wording import input_words, metric_words, quantity, with_range
 
 SUPPORTED, REFUTED, UNDECIDED = "supported", "refuted", "undecided"
@@ -52,10 +62,35 @@ class Verdict:
         return next(one for one in (REFUTED, UNDECIDED, SUPPORTED) if one in outcomes)
 
     @property
+    def needs(self) -> str:
+        """What it would take to decide an undecided claim."""
+        if self.outcome != UNDECIDED or self.hypothesis.target:
+            return ""
+        least, most = self.hypothesis.bounds
+        open_ = [check.ratio for check in self.checks if check.outcome == UNDECIDED]
+        needed = [(one.rounds_to_decide(least, most), one) for one in open_ if one]
+        # One comparison can refute a claim, but it takes all of them to support it.
+        if against := [pair for pair in needed if not least <= pair[1].value <= most]:
+            rounds, found = min(against, key=lambda pair: pair[0] - pair[1].rounds)
+        elif all(open_):
+            rounds, found = max(needed, key=lambda pair: pair[0] - pair[1].rounds)
+        else:
+            return "It needs runs that can be compared."
+        if math.isinf(rounds):
+            return f"It lies so near its bound that it needs over {MOST_ROUNDS:,} more rounds."
+        more = rounds - found.rounds
+        words = f"{more} more round{'s' * (more > 1)}"
+        if found.basis != PAIRED:
+            return f"It needs at least {words}, side by side."
+        beyond = f" A budget adds none beyond {LOOKS[-1]} in all." * (rounds > LOOKS[-1])
+        return f"It needs about {words}.{beyond}"
+
+    @property
     def evidence(self) -> list[str]:
         runs = [run for series in self.series for run in series.ok]
         lines = [note.strip()] if (note := self.hypothesis.note) else []
         lines += dict.fromkeys(check.evidence for check in self.checks)
+        lines += [self.needs] * bool(self.needs)
         return lines + [f"Input: {input_words(runs)}."] * bool(runs)
 
 

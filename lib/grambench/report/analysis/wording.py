@@ -22,6 +22,17 @@ METRICS = {
     "memory_limit_bytes": "limit of memory",
 }
 
+ENGINES = {
+    "hadoop": "Hadoop with Python tasks",
+    "hadoop-java": "Hadoop with Java tasks",
+    "hadoop-native": "Hadoop with native tasks",
+    "python": "one Python core",
+}
+
+
+def engine_words(engine: str, on_cluster: bool) -> str:
+    return ENGINES.get(engine, engine if on_cluster else f"one {engine} core")
+
 
 def metric_words(metric: str) -> str:
     job, name = split_metric(metric)

@@ -35,11 +35,9 @@ def extremes(view: View, series: Sequence[Series], metric: str) -> str | None:
     if low == high or (found and not found.differs):
         values = " to ".join(dict.fromkeys([low, high]))
         return f"{metric_words(metric)}: {values} on the same input, with no clear difference"
-    if metric == "wall_s":
-        return f"“{view.label(least)}” takes {low}, and “{view.label(most)}” {high}"
-    return (
-        f"{metric_words(metric)}: {low} for “{view.label(least)}”, {high} for “{view.label(most)}”"
-    )
+    same = found and metric == "wall_s"
+    subject = "The same count takes" if same else f"{metric_words(metric)} ranges"
+    return f"{subject} from {low} ({view.label(least)}) to {high} ({view.label(most)})"
 
 
 def beside_reported(view: View, series: Sequence[Series], metric: str) -> str | None:
@@ -56,9 +54,9 @@ def beside_reported(view: View, series: Sequence[Series], metric: str) -> str | 
 def growth(name: str, ends: Sequence[tuple[str, Series]], key: str, metric: str) -> str:
     """`ends` are a line's first and last point, each with its place on the axis in words."""
     (first, start), (last, end) = ends
-    values = " to ".join(quantity(one.median(metric), metric) for one in (start, end))
-    words = f"{metric_words(metric)} goes from {values}, as {key} goes from {first} to {last}"
-    return words + f", for {name}" * bool(name)
+    before, after = (quantity(one.median(metric), metric) for one in (start, end))
+    subject = metric_words(metric) + f" of {name}" * bool(name)
+    return f"{subject}: {before} at {key} = {first}, and {after} at {last}"
 
 
 def largest_gain(view: View) -> str | None:
@@ -79,7 +77,9 @@ def largest_effect(view: View) -> str | None:
         return "No change has a clear effect" if known else None
     found, effect = max(clear, key=lambda pair: abs(math.log(pair[0].value)))
     words = found.in_words().partition(" (")[0]
-    return f"“{view.label(effect.after)}” is {words} than “{view.label(effect.before)}”"
+    return (
+        f"The largest effect: {view.label(effect.after)}, {words} than {view.label(effect.before)}"
+    )
 
 
 def overtaking(found: Sequence[Fit]) -> str | None:

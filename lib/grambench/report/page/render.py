@@ -39,7 +39,8 @@ def render_page(
     )
     used = [run for series in results.series.values() for run in series.records]
     used_ids = set(map(id, used))
-    drawn = {name: view for name, view in views_by_name(results).items() if name in charts}
+    every = {name: view for name, view in views_by_name(results).items() if name in charts}
+    drawn = {name: view for name, view in every.items() if view.figure.on_page}
     ordered = sorted(results.records, key=lambda run: run.configuration or "")
     script = (HERE / "filter.js").read_text(encoding="utf-8")
     environment.globals |= {
@@ -52,7 +53,8 @@ def render_page(
         "cautions": findings.doubts(results),
         "drift": findings.drift(results),
         "sections": sections(results, drawn),
-        "charts": {name: (chart, _base64(svg)) for name, (chart, svg) in charts.items()},
+        "charts": {name: (charts[name][0], _base64(charts[name][1])) for name in drawn},
+        "linked": {name: view for name, view in every.items() if name not in drawn},
         "figure_of": lambda verdict: figure_of(verdict, drawn),
         "files": files,
         "groups": {
