@@ -8,24 +8,20 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from grambench.formats.experiments import load_experiment
-from grambench.report.analysis.advice_trials import trials
-from grambench.report.analysis.findings import cautions, of_experiment
-from grambench.report.analysis.fit import Fit, fits
+from grambench.report.analysis.findings import totals
+from grambench.report.analysis.lead import lead
 from grambench.report.analysis.results import Results, Series, fair_ratio, read_results
 from grambench.report.analysis.scaling import scaling_findings
 from grambench.report.analysis.stats import number
-from grambench.report.analysis.verdicts import Term, judge, judged, verdicts
-from grambench.report.analysis.views import views_by_name
+from grambench.report.analysis.verdicts import REFUTED, Term, judged, verdicts
+from grambench.report.analysis.views import shipped_experiments, views_by_name
 from grambench.report.analysis.wording import (
-    input_words,
     machine_words,
     quantity,
     versions,
     with_range,
+    work_words,
 )
-from grambench.report.figures.letters import language_of, measured_shares
-from grambench.report.prior_work import published
 
 BLOCK = re.compile(r"(<!-- generated: ([\w /-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
@@ -39,153 +35,67 @@ def bullets(lines: Iterable[str]) -> str:
     return "\n".join(f"- {line}" for line in lines)
 
 
+def names(experiments: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in sorted(experiments))
+
+
 def seconds(one: Series) -> str:
     return with_range(one.sample("wall_s"), "wall_s")
 
 
+def answer(results: Results) -> str:
+    """What the report's first screen says."""
+    return bullets(f"**{part}.** {' '.join(lines)}" for part, lines in lead(results).items())
+
+
 def headline(results: Results) -> str:
-    names = ("stock", "stock-packed", "tuned-python", "tuned-native")
-    stock, packed, python, native = (results[f"headline/{name}"] for name in names)
-    run, core = stock.typical, results.beside("ngrams/native-3", stock)
-
-    def time(one: Series) -> str:
-        return f"**{quantity(one.median('wall_s'), 'wall_s')}**"
-
-    def gain(one: Series) -> str:
-        return f"{time(one)} ({number(fair_ratio(stock, one).value)} times as fast)"
-
-    packing = (
-        f"With packed splits and no other change, it takes {gain(packed)}.\n" if packed.ok else ""
+    stock = results["headline/stock"]
+    rows = [
+        (f"Hadoop, {one.label}", one)
+        for one in results.of("headline")
+        if one.ok and fair_ratio(stock, one)
+    ]
+    for engine in ("Python", "native"):
+        rows.append((f"one {engine} core", results.beside(f"ngrams/{engine.lower()}-3", stock)))
+    return table(
+        f"{work_words(stock.ok)}|time|times as fast as stock",
+        [(label, seconds(one), number(fair_ratio(stock, one).value)) for label, one in rows],
     )
+
+
+def steps(results: Results) -> str:
+    every = views_by_name(results)["tuning-waterfall"].effects
+    clear = [(e.after.label, seconds(e.after), e.words) for e in every if e.ratio.differs]
+    rest = ", ".join(e.after.label for e in every if not e.ratio.differs)
+    stock = results["tuning/stock"]
     return (
-        f"On {run.machine.cores} cores, stock Hadoop takes {time(stock)} to count the 3-grams of "
-        f"{run.input.files:,} books ({quantity(run.input.bytes, 'input_bytes')}; one run).\n"
-        f"{packing}Tuned, it takes {gain(python)}, and with native tasks {gain(native)}.\n"
-        f"One native core, with no Hadoop, takes {time(core)}."
+        f"Stock takes {seconds(stock)} for {work_words(stock.ok)}. Of the {len(every)} changes, "
+        f"{len(clear)} made a difference that we could measure:\n\n"
+        f"{table('change|time after it|effect (98% interval)', clear)}\n\n"
+        f"We could not tell the others from the machine's noise: {rest}."
     )
 
 
-def letters_in_brief(results: Results) -> str:
-    def cost(name: str) -> str:
-        time, peak = (quantity(results[name].median(m), m) for m in ("wall_s", "peak_rss_bytes"))
-        return f"{time} and {peak}"
-
-    hadoop, python, native = "letters/00", "baselines/python-stream", "baselines/native-stream"
-    size = quantity(results[hadoop].median("input_bytes"), "input_bytes")
-    uncombined = seconds(results["letters/06"])
-    return (
-        f"To count the letters of {size}, Hadoop takes {cost(hadoop)} of memory, one Python core "
-        f"{cost(python)}, and one native core {cost(native)}. With no combining, Hadoop takes "
-        f"{uncombined}."
-    )
-
-
-def machines(results: Results) -> str:
-    """The machine of most experiments, and then each other one with the experiments it ran."""
-    ran: dict[str, list[str]] = {}
-    for name in results.experiments:
-        for machine in {machine_words(run.machine) for one in results.of(name) for run in one.ok}:
-            ran.setdefault(machine, []).append(f"`{name}`")
-    main, *others = sorted(ran, key=lambda machine: (-len(ran[machine]), machine))
-    return "; ".join([main, *(f"{', '.join(ran[machine])} on {machine}" for machine in others)])
+def claims(results: Results) -> str:
+    refuted = [v for v in verdicts(results) if v.outcome == REFUTED]
+    lines = bullets(f"{v.hypothesis.claim} (`{v.experiment}`)" for v in refuted)
+    return f"{' '.join(totals(results))} These claims turned out to be false:\n\n{lines}"
 
 
 def circumstances(results: Results) -> str:
     runs = [run for one in results.series.values() for run in one.ok]
     days = sorted({run.started[:10] for run in runs})
+    ran: dict[str, set[str]] = {}
+    for one in results.series.values():
+        for run in one.ok:
+            order = "in rounds" if run.round else "not in rounds, with the first release's engines"
+            ran.setdefault(f"On {machine_words(run.machine)}, {order}", set()).add(one.experiment)
+    absent = shipped_experiments().keys() - set().union(*ran.values())
+    lines = [f"{how}: {names(own)}." for how, own in ran.items()] + [f"Not run: {names(absent)}."]
     return (
-        f"{len(runs)} runs, {' to '.join(dict.fromkeys([days[0], days[-1]]))}, with "
-        f"{versions(runs)}, on {machines(results)}."
+        f"The study has {len(runs)} runs, made from {days[0]} to {days[-1]} with "
+        f"{versions(runs)}.\n\n{bullets(lines)}"
     )
-
-
-def coverage(results: Results) -> str:
-    rows = []
-    for experiment in map(load_experiment, sorted(Path("experiments").glob("*.yml"))):
-        name, series = experiment.name, results.of(experiment.name)
-        done = sum(bool(one.ok) for one in series)
-        state = f"{done} of {len(series)}" if done else "not run"
-        state += f"; needs {experiment.needs}" if experiment.needs else ""
-        rows.append((f"`{name}`", state, sum(len(one.ok) for one in series)))
-    return table("experiment|configurations measured|runs", rows)
-
-
-def speedups(results: Results) -> str:
-    view = views_by_name(results)["tuning-speedup"]
-    rows = [
-        (view.label(e.after), seconds(e.before), seconds(e.after), fair_ratio(e.before, e.after))
-        for e in view.effects
-    ]
-    return table("what|stock|tuned|times as fast (98% interval)", rows)
-
-
-def effects(results: Results) -> str:
-    views = views_by_name(results)
-    left_out = {
-        e.after.label.replace("without ", "").replace("with ", "no "): e.words
-        for e in views["tuning-leave-one-out"].effects
-    }
-    rows = [
-        (e.after.label, seconds(e.after), e.words, left_out.get(e.after.label, ""))
-        for e in views["tuning-waterfall"].effects
-    ]
-    stock = ("stock", seconds(results["tuning/stock"]), "", "")
-    return table("change|time after it|added to the row above|left out of tuned", [stock, *rows])
-
-
-def steps(results: Results) -> str:
-    every = views_by_name(results)["tuning-waterfall"].effects
-    clear = [f"{e.after.label}, {e.words}" for e in every if e.ratio.differs]
-    return (
-        f"The ablation counts 3-grams in {input_words(results['tuning/stock'].ok)}. Of the "
-        f"{len(every)} changes from stock to tuned, {len(clear)} have a clear effect. With their "
-        f"98% intervals:\n\n{bullets(clear)}"
-    )
-
-
-def other_values(results: Results) -> str:
-    view = views_by_name(results)["tuning-other-values"]
-    rows = [
-        (e.after.label, view.label(e.before), seconds(e.after), e.words)
-        for e in view.effects
-        if e.after.name != "bundle"  # the table of speed-ups has it
-    ]
-    return table("value|against|time|effect", rows)
-
-
-def advice(results: Results) -> str:
-    rows = [
-        (
-            f"`{trial.effect.before.id}`",
-            f"`{trial.advice.kind}`",
-            f"`{' '.join(trial.advice.options)}`",
-            quantity(trial.advice.saves_s, "wall_s"),
-            quantity(trial.saved_s, "wall_s"),
-            trial.effect.words,
-            ", ".join(f"`{one.kind}`" for one in trial.left) or "none",
-        )
-        for trial in trials(results)
-    ]
-    return table("run|its first advice|options|estimated saving|saving|effect|advice left", rows)
-
-
-def withdrawn(results: Results) -> str:
-    """The claims about rules that were given up, beside all the runs that the study has of them."""
-    claims = load_experiment(Path("experiments/advice.yml")).hypotheses
-    rows = [
-        (
-            claim.claim,
-            claim.note.strip(),
-            judge(results, "advice", claim).checks[0].ratio.in_words(),
-        )
-        for claim in claims
-        if claim.withdrawn
-    ]
-    return table("claim|verdict at the time|the remedy, over all its runs", rows)
-
-
-def found(results: Results, *experiments: str) -> str:
-    return bullets(line for name in experiments for line in of_experiment(results, name))
 
 
 def replayed(results: Results, *figures: str) -> str:
@@ -193,70 +103,29 @@ def replayed(results: Results, *figures: str) -> str:
     return bullets(line for name in figures for line in scaling_findings(views[name]))
 
 
-def letters(results: Results) -> str:
-    view = views_by_name(results)["earlier-study"]
-    rows = [
-        (
-            f"`{one.id}`",
-            one.label,
-            seconds(one),
-            quantity(view.entry(view.figure.reported, one)[0], "wall_s"),
-            quantity(one.median("peak_rss_bytes"), "peak_rss_bytes"),
-            quantity(counted, "physical_bytes") if counted else "",
-        )
-        for one in results.of("letters")[:10] + results.of("baselines")
-        for counted in [one.median("job1.physical_bytes")]
-    ]
-    return table("configuration||time|earlier study|real peak|job 1's summed counters", rows)
-
-
-def lines(results: Results) -> str:
-    def rate(fit: Fit) -> str:
-        slopes = [fit.s_per_byte + side * fit.slope_margin for side in (0, 1, -1)]
-        middle, low, high = (f"{quantity(1 / slope, 'input_bytes')}/s" for slope in slopes)
-        return f"{middle} ({low} to {high})"
-
-    rows = [
-        (
-            fit.name,
-            quantity(fit.fixed_s, "wall_s"),
-            rate(fit) if fit.rate_known else "unknown",
-            f"{fit.miss:+.0%}" + ", so the line does not hold" * (not fit.holds),
-        )
-        for fit in fits(views_by_name(results)["break-even"])
-    ]
-    return table("engine|fixed cost|rate (95% interval)|error on the size held out", rows)
-
-
-def languages(results: Results) -> str:
-    def distance(one: Series, earlier_study: bool) -> str:
-        theirs = published.letter_shares(language_of(one), earlier_study)
-        return f"{published.distance(measured_shares(one), theirs):.3f}"
-
-    rows = [
-        (input_words(one.ok), seconds(one), distance(one, False), distance(one, True))
-        for one in results.of("languages")
-    ]
-    return table("input|time|from the published table|from the earlier study", rows)
-
-
-def ngrams(results: Results) -> str:
-    engines = ("", "hadoop-native-", "python-", "native-")
-    rows = [
-        (n, *(seconds(results[f"ngrams/{engine}{n}"]) for engine in engines), shuffled)
-        for n in range(1, 6)
-        for shuffled in [quantity(results[f"ngrams/{n}"].median("shuffle_bytes"), "shuffle_bytes")]
-    ]
-    head = "n|Hadoop|Hadoop, native tasks|one Python core|one native core|Hadoop's shuffle"
-    return table(head, rows)
-
-
 def costs(results: Results, *configurations: str) -> str:
     rows = [
-        (f"`{one.name}`", seconds(one), quantity(one.median("peak_rss_bytes"), "peak_rss_bytes"))
+        (f"`{one.id}`", seconds(one), quantity(one.median("peak_rss_bytes"), "peak_rss_bytes"))
         for one in (results[name] for name in configurations)
     ]
     return table("configuration|time|peak of memory", rows)
+
+
+def letters(results: Results) -> str:
+    labels = {
+        "letters/00": "Hadoop, Python tasks that combine",
+        "letters/06": "Hadoop, Python tasks that do not",
+        "letters-java/00": "Hadoop, Java tasks that combine",
+        "letters-java/06": "Hadoop, Java tasks that do not",
+        "baselines/python-stream": "one Python core",
+        "baselines/native-stream": "one native core",
+    }
+    rows = [
+        (label, seconds(one), quantity(one.median("peak_rss_bytes"), "peak_rss_bytes"))
+        for name, label in labels.items()
+        if (one := results[name]).ok
+    ]
+    return table(f"{work_words(results['letters/00'].ok)}|time|peak of memory", rows)
 
 
 def ratios(results: Results, experiment: str) -> str:
@@ -281,40 +150,9 @@ def ratios(results: Results, experiment: str) -> str:
     return table("claim|measured|against|ratio (98% interval)|verdict", rows)
 
 
-def cautions_in_brief(results: Results) -> str:
-    every = cautions(results)
-    kept = [line for line in every if " has an outlier" not in line]
-    outliers = f"Configurations with an outlier: {len(every) - len(kept)}. The report names them."
-    return bullets(kept + [outliers] * (kept != every))
-
-
-def hypotheses(results: Results) -> str:
-    measured = [v for v in verdicts(results) if all(one.ok for one in v.series)]
-    rows = [(f"`{v.experiment}`", v.hypothesis.claim, v.outcome) for v in measured]
-    return table("experiment|hypothesis|verdict", rows)
-
-
 BLOCKS: dict[str, Callable[..., str]] = {
-    "headline": headline,
-    "letters-in-brief": letters_in_brief,
-    "circumstances": circumstances,
-    "coverage": coverage,
-    "speedups": speedups,
-    "effects": effects,
-    "other-values": other_values,
-    "advice": advice,
-    "withdrawn": withdrawn,
-    "hypotheses": hypotheses,
-    "steps": steps,
-    "found": found,
-    "replayed": replayed,
-    "letters": letters,
-    "lines": lines,
-    "languages": languages,
-    "ngrams": ngrams,
-    "costs": costs,
-    "ratios": ratios,
-    "cautions": cautions_in_brief,
+    block.__name__: block
+    for block in (answer, headline, letters, steps, claims, circumstances, replayed, costs, ratios)
 }
 
 

@@ -116,5 +116,9 @@ hypotheses:
     of: pairs-spill-followed
     to: pairs-spill
 
+figures:
+  - {name: advice-trials, kind: hypotheses, title: "The time after following the advice, over the time before"}
+  - {name: overview-advice, kind: side-by-side, on_page: false}
+
 findings:
   - {kind: advice, about: Following the advice of grambench explain}
