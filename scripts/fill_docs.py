@@ -78,8 +78,10 @@ def steps(results: Results) -> str:
 
 def claims(results: Results) -> str:
     refuted = [v for v in verdicts(results) if v.outcome == REFUTED]
-    lines = bullets(f"{v.hypothesis.claim} (`{v.experiment}`)" for v in refuted)
-    return f"{' '.join(totals(results))} These claims turned out to be false:\n\n{lines}"
+    lines = bullets(
+        f"`{v.experiment}`: {v.hypothesis.claim} {v.hypothesis.note or ''}".strip() for v in refuted
+    )
+    return f"{' '.join(totals(results))} These claims were refuted:\n\n{lines}"
 
 
 def circumstances(results: Results) -> str:

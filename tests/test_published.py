@@ -11,15 +11,17 @@ from grambench.advice.explain import explain_record
 from grambench.formats.experiments import load_experiment
 from grambench.report.analysis.advice_trials import trials
 from grambench.report.analysis.results import read_results
+from grambench.report.analysis.verdicts import UNDECIDED, verdicts
+from grambench.units import parse_size
 
 ROOT = Path(__file__).parent.parent
-# All but single-reducer, which our jobs draw only on four cores or more.
 KINDS = {
     "tiny-splits",
     "repeated-spills",
     "missing-combiner",
     "no-in-mapper-combiner",
     "skewed-reducers",
+    "single-reducer",
     "start-up",
 }
 
@@ -33,6 +35,23 @@ def published(monkeypatch):
 def test_the_docs_say_what_the_records_say(published):
     for page, text in runpy.run_path("scripts/fill_docs.py")["filled_pages"]().items():
         assert page.read_text(encoding="utf-8") == text, "run `make docs`"
+
+
+def test_the_docs_link_only_to_files_and_headings_that_exist():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+        for name, anchor in links:
+            target = page.parent / (name or page.name)
+            assert target.exists(), f"{page.name}: {name}"
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+                slugs = [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings]
+                assert anchor in slugs, f"{page.name}: {name}#{anchor}"
+
+
+def test_each_undecided_claim_says_how_many_more_rounds_it_needs(published):
+    for verdict in verdicts(published):
+        assert ("more round" in verdict.needs) == (verdict.outcome == UNDECIDED), verdict.evidence
 
 
 def test_runs_that_count_the_same_thing_agree(published):
@@ -85,6 +104,8 @@ def options_of(advice) -> dict:
     for flag, *value in map(shlex.split, advice.options):
         if flag == "-D":
             options |= [value[0].split("=")]
+        elif flag == "--split-size":
+            options["split_bytes"] = str(parse_size(value[0]))
         else:
             options[names.get(flag, flag[2:].replace("-", "_"))] = value[0] if value else "True"
     return options
@@ -115,4 +136,6 @@ def test_every_ailing_run_draws_its_advice_and_no_run_of_its_healthy_twin_does(p
         assert all(kind in kinds for kinds in kinds_drawn(ailing)), ailing.id
         # Once it is healthy, a job of this size on Hadoop may be mostly start-up.
         allowed = {"start-up"} if twin.typical.jobs else set()
+        if twin.name == "java-small-files-followed":  # its textbook mapper is a second ailment
+            allowed |= {"no-in-mapper-combiner", "repeated-spills"}
         assert all(kinds <= allowed for kinds in kinds_drawn(twin)), twin.id

@@ -230,7 +230,7 @@ def test_the_lead_and_the_title_give_the_cost_and_the_largest_gain():
     results = steps()
     assert charts(results)["e-waterfall"].title == "Most of the gain is from b: 10 of 20 times"
     (cost,), (settings,) = lead(results).values()
-    assert "Python tasks takes 5 s, and one native core 2 s. Hadoop is 2.5× slower" in cost
+    assert "takes as little as 5 s, and one native core 2 s. Hadoop is 2.5× slower" in cost
     assert settings.endswith(
         "letters in 1 kB of english. The largest gains: b (10×), c (2×). "
         "In all, the time went from 100 s to 5 s."

@@ -25,7 +25,7 @@ configurations:
 
   # New cases, which no rule was fitted to. Each second run has the options that its rule names.
   - {name: java-small-files, engine: hadoop-java, n: 2, books: 200, pack: false}
-  - {name: java-small-files-followed, like: java-small-files, pack: true}
+  - {name: java-small-files-followed, like: java-small-files, pack: true, split_bytes: 40MiB}
   - {name: java-no-combining, engine: hadoop-java, n: 1, books: 150, combiner: false}
   - name: java-no-combining-followed
     like: java-no-combining
@@ -37,9 +37,8 @@ configurations:
   - {name: java-by-letter-followed, like: java-by-letter, partition: sampled, reducers: 2}
   - {name: java-one-reducer, engine: hadoop-java, n: 5, books: 120, cluster: managed, reducers: 1}
   - {name: java-one-reducer-followed, like: java-one-reducer, reducers: 2}
-  # This rule names a buffer that just holds the map's output. The usual 100 MB stands in for it.
   - {name: pairs-spill, n: 2, books: 90, combiner: true, settings: {mapreduce.task.io.sort.mb: 2}}
-  - {name: pairs-spill-followed, like: pairs-spill, settings: {mapreduce.task.io.sort.mb: 100}}
+  - {name: pairs-spill-followed, like: pairs-spill, settings: {mapreduce.task.io.sort.mb: 33}}
   - {name: letters-small-files, job: letters, n: null, books: 200, pack: false}
   - {name: letters-small-files-followed, like: letters-small-files, pack: true}
 

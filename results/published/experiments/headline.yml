@@ -36,7 +36,7 @@ figures:
     order: 1
     title: "Counting 3-grams: what Hadoop costs"
     beside: [ngrams/python-3, ngrams/native-3]
-    labels: {"*": "Hadoop, {label}", ngrams/*: "one {engine} core"}
+    labels: {"*": "Hadoop, {label}", ngrams/python-3: one Python core, ngrams/*: one native core}
   - name: tuning-speedup
     kind: ratio
     title: What tuning gives

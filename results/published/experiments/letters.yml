@@ -121,11 +121,13 @@ figures:
     labels: &numbered {"*": "{label} ({name})"}
   - <<: *job-by-job
     name: letters-splits
+    on_page: false  # earlier-study has the splits too
     title: "Letter frequency on Hadoop: splits"
     about: The number of input splits, which is the number of map tasks.
     metrics: [job1.splits, job2.splits]
   - <<: *job-by-job
     name: letters-memory
+    on_page: false  # the next figure has the real peaks too
     title: "Letter frequency on Hadoop: memory"
     about: The most resident memory that the job's processes held at one moment.
     metrics: [job1.peak_rss_bytes, job2.peak_rss_bytes]

@@ -38,6 +38,7 @@ figures:
   - name: time-against-size
     kind: against
     order: 3
+    on_page: false  # break-even has the same points
     title: "Counting letters: time against input size"
     about: Hadoop's times are of both jobs.
     of: &sizes [letters/1*, letters/20, "*"]

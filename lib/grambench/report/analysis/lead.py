@@ -35,8 +35,9 @@ def _costs(results: Results) -> Iterator[str]:
         if hadoop and core and (found := fair_ratio(hadoop, core)):
             said[hadoop.value("job")] = (
                 f"For {work_words(hadoop.ok)}, {engine_words(hadoop.engine, True)} takes "
-                f"{quantity(_time(hadoop), 'wall_s')}, and {engine_words(core.engine, False)} "
-                f"{quantity(_time(core), 'wall_s')}. Hadoop is {found.in_words()}."
+                f"as little as {quantity(_time(hadoop), 'wall_s')}, and "
+                f"{engine_words(core.engine, False)} {quantity(_time(core), 'wall_s')}. "
+                f"Hadoop is {found.in_words()}."
             )
     yield from said.values()
 

@@ -33,7 +33,8 @@ def hypotheses(view: View) -> Chart | None:
                     panel.plot(bound, row, arrow, color=INK, mfc="white", label=f"bound: at {side}")
             colour = BLUE if claim.target else COLOURS[check.outcome]
             drawing.ratio_mark(panel, row, check.ratio, colour)
-            words = estimate(claim, check.ratio) + f", {check.outcome}" * (not claim.target)
+            outcome = "withdrawn as refuted" if claim.withdrawn else check.outcome
+            words = estimate(claim, check.ratio) + f", {outcome}" * (not claim.target)
             panel.text(1.01, row, words, transform=edges, va="center", size=8)
         else:
             words = check.outcome if check.ratio else textwrap.shorten(check.evidence, 110)
@@ -43,7 +44,7 @@ def hypotheses(view: View) -> Chart | None:
     panel.set_xlabel("the ratio that the claim names (log scale)")
     about = (
         "The band is the 98% interval. A claim holds if the band lies wholly where its arrow "
-        "points. Targets, in blue, get an estimate and no verdict."
-    )
+        "points."
+    ) + " Targets, in blue, get an estimate and no verdict." * found[-1].hypothesis.target
     series = [one for verdict in found for one in verdict.series]
     return drawing.chart(figure, view, titles.tally(found), about, series)
