@@ -12,16 +12,15 @@ from grambench.formats.experiments import load_experiment
 from grambench.report.analysis.advice_trials import trials
 from grambench.report.analysis.results import read_results
 from grambench.report.analysis.verdicts import UNDECIDED, verdicts
-from grambench.units import parse_size
 
 ROOT = Path(__file__).parent.parent
+# All but single-reducer, which the published jobs draw only on four cores or more.
 KINDS = {
     "tiny-splits",
     "repeated-spills",
     "missing-combiner",
     "no-in-mapper-combiner",
     "skewed-reducers",
-    "single-reducer",
     "start-up",
 }
 
@@ -104,8 +103,6 @@ def options_of(advice) -> dict:
     for flag, *value in map(shlex.split, advice.options):
         if flag == "-D":
             options |= [value[0].split("=")]
-        elif flag == "--split-size":
-            options["split_bytes"] = str(parse_size(value[0]))
         else:
             options[names.get(flag, flag[2:].replace("-", "_"))] = value[0] if value else "True"
     return options
@@ -136,6 +133,4 @@ def test_every_ailing_run_draws_its_advice_and_no_run_of_its_healthy_twin_does(p
         assert all(kind in kinds for kinds in kinds_drawn(ailing)), ailing.id
         # Once it is healthy, a job of this size on Hadoop may be mostly start-up.
         allowed = {"start-up"} if twin.typical.jobs else set()
-        if twin.name == "java-small-files-followed":  # its textbook mapper is a second ailment
-            allowed |= {"no-in-mapper-combiner", "repeated-spills"}
         assert all(kinds <= allowed for kinds in kinds_drawn(twin)), twin.id
