@@ -174,14 +174,14 @@ def test_a_whole_study_has_every_figure_and_draws_its_own_values():
     assert all("Test CPU" in chart.caption for chart in drawn.values())
     assert [bar.get_width() for bar in drawn["letters-splits"].figure.axes[0].patches] == [2] * 21
     assert [bar.get_height() for bar in drawn["reducer-load"].figure.axes[0].patches] == [75, 25]
-    assert "hadoop beats one python core from about 750 MB" in drawn["break-even"].caption
+    assert "hadoop beats one Python core from about 750 MB" in drawn["break-even"].caption
 
 
 def test_the_page_files_each_finding_under_its_experiments_question():
     page = render_page(whole_study(), {})
     parts = [
         ". How does the time to count",
-        "hadoop beats one python core",
+        "hadoop beats one Python core",
         ". How do reducers",
     ]
     assert sorted(parts, key=page.partition("</nav>")[2].index) == parts

@@ -24,6 +24,7 @@ from grambench.report.analysis.verdicts import (
 )
 from grambench.report.analysis.views import View, experiments_in_order, findings_of, views
 from grambench.report.analysis.wording import (
+    engine_words,
     quantity,
     variant_words,
     with_range,
@@ -57,7 +58,7 @@ def break_even_findings(view: View) -> Iterator[str]:
     pairs, unknown = rivals(fits(view)), []
     for cluster, core in pairs:
         engine, _, rest = core.name.replace(", stream", "").partition(", ")
-        rival = f"one {engine} core" + f" ({rest})" * bool(rest)
+        rival = engine_words(engine, False) + f" ({rest})" * bool(rest)
         if found := break_even(cluster, core):
             yield _overtaking(cluster, rival, found)
         else:

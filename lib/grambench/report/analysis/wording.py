@@ -75,12 +75,12 @@ def machine_words(machine: Machine) -> str:
 
 
 def input_words(runs: Iterable[Record]) -> str:
-    """Such as "1 MB to 12 MB of english (synthetic text)"."""
+    """Such as "1 MB to 12 MB of English (synthetic text)"."""
     inputs = [run.input for run in runs if run.input]
     if not inputs:
         return "an input that was not recorded"
     sizes = [format_size(pick(one.bytes for one in inputs)) for pick in (min, max)]
-    names = ", ".join(sorted({one.name for one in inputs}))
+    names = ", ".join(sorted({i.name.title() if i.name == i.language else i.name for i in inputs}))
     notes = ["synthetic text"] * any(one.synthetic for one in inputs)
     notes += ["repeated to reach the size"] * any(one.repeated for one in inputs)
     return f"{' to '.join(dict.fromkeys(sizes))} of {names}" + "".join(f" ({n})" for n in notes)
@@ -92,7 +92,7 @@ def job_words(run: Record) -> str:
 
 
 def work_words(runs: Sequence[Record]) -> str:
-    """Such as "3-grams in 12 MB of english"."""
+    """Such as "3-grams in 12 MB of English"."""
     return f"{' and '.join(sorted(set(map(job_words, runs))))} in {input_words(runs)}"
 
 

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from grambench.report.analysis import scaling
 from grambench.report.analysis.scaling import AIM, MOST_WORKERS, Race
 from grambench.report.analysis.views import View
+from grambench.report.analysis.wording import engine_words
 from grambench.report.figures import drawing
 from grambench.report.figures.drawing import GREY, INK, Chart
 from grambench.report.figures.lines import line_looks
@@ -61,7 +62,7 @@ def _headline(entered: list[Race]) -> str | None:
     for race in sorted(entered, key=lambda race: race.fewest_workers() or 0):
         if number := race.fewest_workers():
             fewest.setdefault(race.hadoop.job, number)
-    rival = f"one {rivals.pop()} core" if len(rivals) == 1 else "one core"
+    rival = engine_words(rivals.pop(), False) if len(rivals) == 1 else "one core"
     needs = ", ".join(f"{number:,} for {job}" for job, number in list(fewest.items())[:2])
     if not needs:
         return f"Predicted: Hadoop never beats {rival}"
@@ -83,7 +84,8 @@ def projections(view: View) -> Chart | None:
         times.plot(numbers, seconds, **line)
         times.fill_between(numbers, seconds * max(0, 1 - error), seconds * (1 + error), **band)
         if race.rival:
-            words = drawing.printable(f"{race.hadoop.job} on one {race.rival.engine} core")
+            core = engine_words(race.rival.engine, False)
+            words = drawing.printable(f"{race.hadoop.job} on {core}")
             colour = drawing.look(race.rival.engine)["color"]
             times.axhline(race.rival_seconds(SHOWN_BYTES), color=colour, lw=1, label=words)
             size, low, high = (

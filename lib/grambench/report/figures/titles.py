@@ -9,7 +9,7 @@ from grambench.report.analysis.results import Series, fair_ratio
 from grambench.report.analysis.stats import number
 from grambench.report.analysis.verdicts import Verdict
 from grambench.report.analysis.views import View
-from grambench.report.analysis.wording import metric_words, quantity
+from grambench.report.analysis.wording import engine_words, metric_words, quantity
 from grambench.units import format_size
 
 
@@ -89,7 +89,7 @@ def overtaking(found: Sequence[Fit]) -> str | None:
     if not known:
         return "The runs cannot tell whether Hadoop overtakes one core"
     size, cluster, core = min(known, key=lambda one: (one[0], one[2].s_per_byte))
-    rival = f"one {core.series[0].engine} core"
+    rival = engine_words(core.series[0].engine, False)
     if math.isinf(size):
         return f"On this hardware, {cluster.name} never overtakes {rival}"
     return f"On this hardware, {cluster.name} beats {rival} from about {format_size(size)}"
