@@ -148,7 +148,7 @@ def whole_study(status="ok"):
     files = {name: EXPERIMENTS / f"{name}.yml" for name in ("letters", "baselines", "sizes")}
     files |= {name: EXPERIMENTS / f"{name}.yml" for name in ("letters-java", "textbook", "workers")}
     files |= {name: EXPERIMENTS / f"{name}.yml" for name in ("ngrams", "ngrams-java", "peers")}
-    files |= {"headline": EXPERIMENTS / "headline.yml"}
+    files |= {name: EXPERIMENTS / f"{name}.yml" for name in ("headline", "advice", "full-size")}
     ablation = ("stock", "step-a", "tuned", "without-a", "try-b", "bundle", "partition-letter")
     records = [run for name in ablation for run in runs(f"tuning/{name}", 9, status=status)]
     for name, path in files.items():

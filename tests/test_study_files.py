@@ -179,6 +179,14 @@ def test_an_impossible_record_is_refused_by_name(change, message):
         StudyFolder("quick").records()
 
 
+def test_runs_within_one_millisecond_are_both_kept():
+    (record,) = complete(experiment(NATIVE))
+    folder = StudyFolder("quick")
+    for fraction in ("000100", "000200"):
+        folder.add(record.model_copy(update={"started": f"2026-01-01T00:00:00.{fraction}+00:00"}))
+    assert len(folder.records()) == 3
+
+
 def test_a_study_of_a_later_format_asks_for_an_upgrade(grambench):
     Path("results/quick").mkdir(parents=True)
     Path("results/quick/study.json").write_text('{"format": 2, "setting": []}')

@@ -72,4 +72,4 @@ def new_record(engine: Engine, count: Count, options: Options, text: Input) -> R
 
 
 def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds")
+    return datetime.now(UTC).isoformat(timespec="microseconds")

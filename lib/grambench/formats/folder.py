@@ -121,7 +121,7 @@ class StudyFolder:
         return sorted((record for _, record in found.values()), key=lambda record: record.started)
 
     def add(self, record: Record) -> Path:
-        moment = re.sub(r"\D", "", record.started)[:17]
+        moment = re.sub(r"\D", "", record.started)[:20]
         path = self.runs / f"{str(record.configuration).replace('/', '-')}-{moment}.json"
         write_record(record, path)
         return path

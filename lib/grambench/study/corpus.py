@@ -29,7 +29,7 @@ class InputSpec:
     repeat: bool
     tokens: str | None  # if the books are to be tokenised
     keep_case: bool
-    synthetic: bool
+    synthetic: bool = False
 
 
 class Corpus:
