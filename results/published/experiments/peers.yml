@@ -1,15 +1,31 @@
 question: >
-  How fast is the native counter beside cat, DuckDB, a shell pipeline and Hadoop's Java word count?
+  How fast is the native counter beside cat, numpy, ClickHouse, DuckDB, Polars, Spark, a shell
+  pipeline and Hadoop's Java word count?
 scale: 1
 
 engines:
   cat:
     command: [cat, "{inputs}"]
     answers: false
-  duckdb:
+  duckdb:  # on raw text, with our text rules in SQL
     command: ["{python}", -m, grambench.peers.duckdb_ngrams, -n, "{n}", --threads, "{threads}",
               --output, "{output}", --files0-from, "{list}"]
     version: ["{python}", -c, "import duckdb; print(duckdb.__version__)"]
+  duckdb-tokens:
+    command: ["{python}", -m, grambench.engines.peers.duckdb_tokens, -n, "{n}",
+              --threads, "{threads}", --output, "{output}", --files0-from, "{list}"]
+  clickhouse:
+    command: ["{python}", -m, grambench.engines.peers.clickhouse_tokens, -n, "{n}",
+              --threads, "{threads}", --output, "{output}", --files0-from, "{list}"]
+  polars:
+    command: ["{python}", -m, grambench.engines.peers.polars_tokens, -n, "{n}",
+              --threads, "{threads}", --output, "{output}", --files0-from, "{list}"]
+  spark:
+    command: ["{python}", -m, grambench.engines.peers.spark_tokens, -n, "{n}",
+              --threads, "{threads}", --output, "{output}", --files0-from, "{list}"]
+  numpy:
+    command: ["{python}", -m, grambench.engines.peers.numpy_letters,
+              --output, "{output}", --files0-from, "{list}"]
   shell:
     command:
       - sh
@@ -35,12 +51,33 @@ configurations:
     size: 1211MB
     grid: {language: [english, italian, spanish]}
   - {name: letters-cat, like: letters-english, engine: cat}
+  - {name: letters-numpy, like: letters-english, engine: numpy}
   - {name: letters-one-line, job: letters, engine: command-line, text: "One line of text.\n"}
 
+  # The books are tokenised, so that no peer pays for our text rules.
+  - name: "native-n{n}-t{threads}"
+    label: "native, {n}-grams, {threads} thread(s)"
+    books: 1000
+    tokenised: true
+    grid: {n: [1, 3, 5], threads: [1, 2]}
+  - name: "duckdb-n{n}-t{threads}"
+    label: "duckdb, {n}-grams, {threads} thread(s)"
+    engine: duckdb-tokens
+    books: 1000
+    tokenised: true
+    grid: {n: [1, 3, 5], threads: [1, 2]}
   - name: "{engine}-n{n}-t{threads}"
     label: "{engine}, {n}-grams, {threads} thread(s)"
     books: 1000
-    grid: {engine: [native, duckdb], n: [1, 3, 5], threads: [1, 2]}
+    tokenised: true
+    grid: {engine: [clickhouse, polars, spark], n: [1, 3, 5], threads: [2]}
+  # What the rules cost.
+  - name: "raw-{engine}-n1-t2"
+    n: 1
+    books: 1000
+    threads: 2
+    grid: {engine: [native, duckdb]}
+
   - {name: native-n5-t1-256MB, like: native-n5-t1, memory: 256MB}
   - {name: native-n5-t2-256MB, like: native-n5-t2, memory: 256MB}
   - name: "one-file-t{threads}"
@@ -78,6 +115,7 @@ hypotheses:
     of: letters-english
     to: letters-cat
     at_most: 2
+    target: true
   - claim: Italian and Spanish take at most 1.5 times the time of as much English.
     kind: ratio
     metric: wall_s
@@ -103,6 +141,36 @@ hypotheses:
     of: [duckdb-n1-t1, duckdb-n1-t2]
     to: [native-n1-t1, native-n1-t2]
     at_least: 4
+  - claim: For 1-grams, ClickHouse takes at least 4 times as long on two threads.
+    kind: ratio
+    metric: wall_s
+    of: clickhouse-n1-t2
+    to: native-n1-t2
+    at_least: 4
+  - claim: For 3- and 5-grams, ClickHouse takes at least 7 times as long on two threads.
+    kind: ratio
+    metric: wall_s
+    of: [clickhouse-n3-t2, clickhouse-n5-t2]
+    to: [native-n3-t2, native-n5-t2]
+    at_least: 7
+  - claim: Polars takes at least 4 times as long on two threads.
+    kind: ratio
+    metric: wall_s
+    of: [polars-n1-t2, polars-n3-t2, polars-n5-t2]
+    to: &ours [native-n1-t2, native-n3-t2, native-n5-t2]
+    at_least: 4
+  - claim: Spark on one machine takes at least 20 times as long on two threads.
+    kind: ratio
+    metric: wall_s
+    of: [spark-n1-t2, spark-n3-t2, spark-n5-t2]
+    to: *ours
+    at_least: 20
+  - claim: For letters, numpy takes at least 5 times as long.
+    kind: ratio
+    metric: wall_s
+    of: letters-numpy
+    to: letters-english
+    at_least: 5
   - claim: One thread takes at least 1.7 times as long as two, on one big file and on many small.
     kind: ratio
     metric: wall_s
@@ -126,6 +194,12 @@ hypotheses:
     of: *limited
     to: *unlimited
     at_most: 2
+  - claim: With a limit of 256 MB, the 5-grams take at most 1.5 times the time.
+    kind: ratio
+    metric: wall_s
+    of: *limited
+    to: *unlimited
+    at_most: 1.5
   - claim: Ten times the input takes at most 12 times the time.
     kind: ratio
     metric: wall_s
@@ -145,10 +219,11 @@ hypotheses:
     of: letters-one-line
     to_value: 0.15
     at_most: 1
+    target: true
 
 figures:
   - {name: peers-targets, kind: hypotheses, title: The native counter against its targets}
   - name: overview-peers
     kind: side-by-side
     title: Counting n-grams on two threads, beside the peers
-    of: ["*-n1-t2", "*-n3-t2", "*-n5-t2"]
+    of: ["[!r]*-n1-t2", "*-n3-t2", "*-n5-t2"]
