@@ -227,3 +227,7 @@ figures:
     kind: side-by-side
     title: Counting n-grams on two threads, beside the peers
     of: ["[!r]*-n1-t2", "*-n3-t2", "*-n5-t2"]
+    labels:
+      "*-n1-t2": "{engine}, 1-grams"
+      "*-n3-t2": "{engine}, 3-grams"
+      "*-n5-t2": "{engine}, 5-grams"
