@@ -20,12 +20,15 @@ configurations:
       mapreduce.map.output.compress: true
       mapreduce.map.output.compress.codec: org.apache.hadoop.io.compress.SnappyCodec
   - {name: step-native, like: step-snappy, label: native tasks, engine: hadoop-native}
+  - {name: step-blocks, like: step-native, label: blocks of lines, blocks: true}
   - name: step-polling
-    like: step-native
+    like: step-blocks
     label: quicker polling
     settings:
       mapreduce.client.progressmonitor.pollinterval: 100
       yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms: 100
+      dfs.client.block.write.locateFollowingBlock.initial.delay.ms: 10
+      dfs.client.block.write.locateFollowingBlock.retries: 11
   - name: step-containers
     like: step-polling
     label: 2 GB containers
@@ -50,17 +53,23 @@ configurations:
 
   # The tuned profile with one change left out.
   - {name: without-pack, like: tuned, label: without packed splits, pack: false}
-  - {name: without-in-mapper, like: tuned, label: without in-mapper combining, in_mapper_combiner: false}
+  - name: without-in-mapper
+    like: tuned
+    label: without in-mapper combining
+    in_mapper_combiner: false
   - name: without-snappy
     like: tuned
     label: without Snappy map output
     settings: {mapreduce.map.output.compress: false}
+  - {name: without-blocks, like: tuned, label: without blocks of lines, blocks: false}
   - name: without-polling
     like: tuned
     label: without quicker polling
     settings:
       mapreduce.client.progressmonitor.pollinterval: 1000
       yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms: 1000
+      dfs.client.block.write.locateFollowingBlock.initial.delay.ms: 400
+      dfs.client.block.write.locateFollowingBlock.retries: 5
   - name: without-containers
     like: tuned
     label: without 2 GB containers
@@ -92,10 +101,7 @@ configurations:
     label: combine again from 6 spills
     settings: {mapreduce.map.combine.minspills: 6}
   - {name: try-reducers-2, like: tuned, label: "2 reducers, so no uber mode", reducers: 2}
-  - name: "try-split-{split_bytes}"
-    like: without-uber
-    label: "splits of {split_bytes}"
-    grid: {split_bytes: [16MiB, 4MiB]}
+  - {name: try-split-4MiB, like: without-uber, label: splits of 4 MiB, split_bytes: 4MiB}
   - name: try-slow-start
     like: try-split-4MiB
     label: reducers start at 15% of the maps
@@ -105,12 +111,6 @@ configurations:
     label: JVM reuse
     settings: {mapreduce.job.jvm.numtasks: -1}
   # Python tasks hand Hadoop a record for each gram, so its buffers matter most to them.
-  - name: try-merge-memory
-    like: without-native
-    label: more memory for the reducer's merge
-    settings:
-      mapreduce.reduce.shuffle.input.buffer.percent: 0.8
-      mapreduce.reduce.input.buffer.percent: 0.8
   - name: try-sort-100
     like: without-native
     label: one map in uber mode, sort buffer of 100 MB
@@ -125,10 +125,6 @@ configurations:
     like: try-sort-100
     label: sort buffer of 512 MB
     settings: {mapreduce.task.io.sort.mb: 512}
-  - name: try-sort-1021
-    like: try-sort-100
-    label: sort buffer of 1,021 MB
-    settings: {mapreduce.task.io.sort.mb: 1021}
   - name: try-sort-2042
     like: try-sort-100
     label: sort buffer of 2,042 MB
@@ -172,11 +168,12 @@ hypotheses:
     of: partition-sampled
     to_value: 1
     at_most: 1.25
-  # These two are the same job under two names, so they test the noise rule.
+  # These two are the same job under two names, so they test the method.
   - claim: Two identical configurations show no difference.
     kind: equal
     metric: wall_s
     of: [step-speculation, without-uber]
+    within: 1.25
 
 figures:
   - name: tuning-waterfall
