@@ -17,6 +17,7 @@ from grambench.formats.folder import StudyFolder
 from grambench.formats.records import group_series
 from grambench.hadoop.clusters import existing
 from grambench.hadoop.clusters.embedded import EmbeddedCluster
+from grambench.notebook import Measurement
 from grambench.study.backlog import entry_of
 from grambench.study.study import Study
 from test_study import WORDS, complete, experiment
@@ -65,6 +66,14 @@ def test_hadoop_keys_add_up_and_any_value_can_name_a_configuration():
     assert first.options()["settings"] == {"a.b": "1", "c.d": "true", opts: "-Xmx1g -Da=b"}
     assert second.options()["settings"] == first.options()["settings"] | {"a.b": "2"}
     assert (first.swept, second.swept) == ({opts: "-Xmx1g -Da=b"}, {})
+
+
+def test_a_notebook_says_once_what_it_leaves_out(capsys):
+    large = {"name": "large", "engine": "hadoop", "cluster": "managed", "workers": 500, **WORDS}
+    measurement = Measurement(experiment(NATIVE, large))
+    measurement.plan()
+    measurement.run_one()
+    assert capsys.readouterr().err.count("Leaving out 1 of") == 1
 
 
 def test_the_plan_says_when_a_folder_is_shrunk(grambench, books):

@@ -67,11 +67,11 @@ class Measurement:
         self._options: dict[str, Any] = options | {"corpus": corpus and anchored(str(corpus))}
         os.chdir(project_folder())
         if measure:
-            self._open()
+            self._open(quiet=False)
         else:
             self._stored()
 
-    def _open(self) -> tuple["Study", Path, Experiment, "list[Item]"]:
+    def _open(self, quiet: bool = True) -> tuple["Study", Path, Experiment, "list[Item]"]:
         """Anew for each step, since the study or the experiment file may have changed meanwhile."""
         from grambench.study.study import Study
 
@@ -79,7 +79,7 @@ class Measurement:
             raise UsageError(change)
         study = Study(self._name, **self._options)
         path, experiment = study.find(self._file)
-        return study, path, experiment, study.items(experiment)
+        return study, path, experiment, study.items(experiment, quiet=quiet)
 
     def _stored(self) -> Experiment:
         if change := self._parameters.changed():

@@ -111,8 +111,12 @@ def plan_items(
     cluster: str,
     overrides: Overrides,
     only: Sequence[str] = (),
+    quiet: bool = False,
 ) -> list[Item]:
-    """The items of an experiment, or of the configurations named in `only`."""
+    """The items of an experiment, or of the configurations named in `only`.
+
+    Unless `quiet`, it says which it leaves out.
+    """
     configurations = {c.name: c for c in _configurations(experiment, corpus)}
     for name in sorted(set(only) - configurations.keys()):
         raise UsageError(
@@ -145,12 +149,12 @@ def plan_items(
                 item.first = _item(experiment, first, corpus, scale, cluster, Overrides())
         except UsageError as error:
             raise UsageError(f"{experiment.name}/{name}: {error}") from None
-    if unfit:
+    if unfit and not quiet:
         warn(f"Leaving out {len(unfit)} of {experiment.name}, such as {unfit[0]}")
     held = [item for item in items if fits_here(item.options)]
     if only or not held:  # running them will say what the machine lacks
         return items
-    if beyond := len(items) - len(held):
+    if (beyond := len(items) - len(held)) and not quiet:
         say(
             f"Leaving out {beyond} of {experiment.name}, with more workers than this machine holds."
         )

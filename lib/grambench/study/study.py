@@ -118,10 +118,12 @@ class Study:
         )
         return path, load_experiment(path)
 
-    def items(self, experiment: Experiment, only: Sequence[str] = ()) -> list[Item]:
+    def items(
+        self, experiment: Experiment, only: Sequence[str] = (), quiet: bool = False
+    ) -> list[Item]:
         setting = self.setting
         return plan_items(
-            experiment, self.corpus, setting.scale, setting.cluster, self.overrides, only
+            experiment, self.corpus, setting.scale, setting.cluster, self.overrides, only, quiet
         )
 
     def notes(self, experiment: Experiment, items: Sequence[Item]) -> Iterator[str]:
