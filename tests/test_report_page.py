@@ -24,7 +24,7 @@ from grambench.report.page.runs import command
 from grambench.report.prior_work import published
 from grambench.report.table_files import as_latex
 from matplotlib.figure import Figure
-from test_report_support import SETTING, charts, experiment, runs, study, text
+from test_report_support import OTHER_MACHINE, SETTING, charts, experiment, runs, study, text
 
 EXPERIMENTS = Path(__file__).parent.parent / "experiments"
 MARKUP = '=<img src=x onerror="document.title=1"></p>$\\nope{$ & 中'
@@ -235,6 +235,15 @@ def test_the_lead_and_the_title_give_the_cost_and_the_largest_gain():
         "letters in 1 kB of english. The largest gains: b (10×), c (2×). "
         "In all, the time went from 100 s to 5 s."
     )
+
+
+def test_the_lead_keeps_to_the_first_experiment_when_a_later_one_moves_to_another_machine():
+    records = runs("e/a", 10) + runs("f/core", 2, engine="native")
+    records += runs("f/a", 3, machine=OTHER_MACHINE)
+    records += runs("f/core", 1, engine="native", machine=OTHER_MACHINE)
+    results = study(records, e=experiment("a"), f=experiment("a", "core"))
+    (cost,) = lead(results)["What Hadoop costs"]
+    assert "takes as little as 10 s, and one native core 2 s. Hadoop is 5× slower" in cost
 
 
 def test_a_figure_that_repeats_another_is_written_and_linked_but_not_shown():

@@ -18,27 +18,29 @@ def _time(one: Series) -> float:
 def _costs(results: Results) -> Iterator[str]:
     """For each job, Hadoop against the fastest single core, on the largest input.
 
-    Hadoop is the fastest of the first experiment that has it, so that the first figure agrees.
+    Hadoop is the fastest of the first experiment that has it, and the core ran on the same
+    machine, if only in an earlier series. So the first figure agrees.
     """
     order = experiments_in_order(results)
     alike: dict[object, list[Series]] = {}
     for one in sorted((one for one in results.of(None) if one.ok), key=_time):
         run = one.typical
         if run.input and run.answer and one.value("threads") in (None, 1) and not one.variant:
-            key = (run.input.digest, run.answer.digest, run.machine.model_dump_json())
-            alike.setdefault(key, []).append(one)
+            alike.setdefault((run.input.digest, run.answer.digest), []).append(one)
     said = {}
     for group in sorted(alike.values(), key=lambda g: (g[0].median("input_bytes"), len(g))):
         clusters = [one for one in group if one.typical.cluster]
-        hadoop = min(clusters, key=lambda one: order.index(one.experiment), default=None)
-        core = next((one for one in group if not one.typical.cluster), None)
-        if hadoop and core and (found := fair_ratio(hadoop, core)):
-            said[hadoop.value("job")] = (
-                f"For {work_words(hadoop.ok)}, {engine_words(hadoop.engine, True)} takes "
-                f"as little as {quantity(_time(hadoop), 'wall_s')}, and "
-                f"{engine_words(core.engine, False)} {quantity(_time(core), 'wall_s')}. "
-                f"Hadoop is {found.in_words()}."
-            )
+        for hadoop in sorted(clusters, key=lambda one: order.index(one.experiment)):
+            cores = [results.beside(one.id, hadoop) for one in group if not one.typical.cluster]
+            core = min((one for one in cores if one.ok), key=_time, default=None)
+            if core and (found := fair_ratio(hadoop, core)):
+                said[hadoop.value("job")] = (
+                    f"For {work_words(hadoop.ok)}, {engine_words(hadoop.engine, True)} takes "
+                    f"as little as {quantity(_time(hadoop), 'wall_s')}, and "
+                    f"{engine_words(core.engine, False)} {quantity(_time(core), 'wall_s')}. "
+                    f"Hadoop is {found.in_words()}."
+                )
+                break
     yield from said.values()
 
 
