@@ -130,6 +130,13 @@ def letters(results: Results) -> str:
     return table(f"{work_words(results['letters/00'].ok)}|time|peak of memory", rows)
 
 
+def ngrams(results: Results) -> str:
+    engines = ("", "hadoop-native-", "python-", "native-")
+    rows = [(n, *(seconds(results[f"ngrams/{e}{n}"]) for e in engines)) for n in range(1, 6)]
+    head = "n|Hadoop, Python tasks|Hadoop, native tasks|one Python core|one native core"
+    return table(head, rows)
+
+
 def ratios(results: Results, experiment: str) -> str:
     """The comparisons behind an experiment's verdicts."""
 
@@ -154,8 +161,10 @@ def ratios(results: Results, experiment: str) -> str:
 
 BLOCKS: dict[str, Callable[..., str]] = {
     block.__name__: block
-    for block in (answer, headline, letters, steps, claims, circumstances, replayed, costs, ratios)
-}
+    for block in (
+        answer, headline, ngrams, letters, steps, claims, circumstances, replayed, costs, ratios
+    )
+}  # fmt: skip
 
 
 def filled_pages() -> dict[Path, str]:
