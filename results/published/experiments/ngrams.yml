@@ -9,7 +9,12 @@ configurations:
     engine: hadoop
     grid: {n: [1, 2, 3, 4, 5]}
   - name: "{engine}-{n}"
-    grid: {engine: [hadoop-native, python, native], n: [1, 2, 3, 4, 5]}
+    grid: {engine: [hadoop-native, native], n: [1, 2, 3, 4, 5]}
+  - name: "{engine}-{n}"
+    grid: {engine: [python], n: [1]}
+  - name: "{engine}-{n}"
+    most_repeats: 1  # to save measuring time
+    grid: {engine: [python], n: [2, 3, 4, 5]}
 
 hypotheses:
   - claim: Hadoop's time grows from n = 1 to n = 5.
