@@ -9,6 +9,7 @@ defaults:
   engine: hadoop
   size: 1211MB
   split_bytes: 128MiB
+  blocks: false
   reducers: 1
   in_mapper_combiner: true
   combiner: true

@@ -1,6 +1,6 @@
 question: >
   How does the time to count letters grow with the input, on one core and on Hadoop with native
-  tasks? letters/10 to letters/20 run Hadoop's Python tasks on the same sizes.
+  tasks? letters/10 to letters/20 run Hadoop's Python tasks over the same range.
 
 defaults: {job: letters}
 
@@ -9,7 +9,7 @@ configurations:
     grid:
       engine: [python, native]
       read: [stream, whole]
-      size: [100MiB, 200MiB, 300MiB, 400MiB, 500MiB, 600MiB, 700MiB, 800MiB, 900MiB, 1000MiB, 1100MiB]
+      size: [100MiB, 200MiB, 400MiB, 600MiB, 800MiB, 1100MiB]
   - name: "hadoop-native-{size}"
     engine: hadoop-native
     split_bytes: 128MiB
@@ -51,9 +51,7 @@ figures:
     about: Counting letters.
     of: *sizes
     lines: *lines
-  - name: best-case-projections
+  - name: best-case-projections  # the name of the simpler figure that the replay replaced
     kind: projection
-    title: "Best case, not measured: more workers"
-    about: Counting letters.
-    of: *sizes
-    lines: *lines
+    of: [letters/1*, letters/20, letters-java/1*, letters-java/20, "*"]
+    network: 125MB
