@@ -90,7 +90,7 @@ def circumstances(results: Results) -> str:
     ran: dict[str, set[str]] = {}
     for one in results.series.values():
         for run in one.ok:
-            order = "in rounds" if run.round else "not in rounds, with the first release's engines"
+            order = "in rounds" if run.round else "not in rounds"
             ran.setdefault(f"On {machine_words(run.machine)}, {order}", set()).add(one.experiment)
     absent = shipped_experiments().keys() - set().union(*ran.values())
     lines = [f"{how}: {names(own)}." for how, own in ran.items()] + [f"Not run: {names(absent)}."]
