@@ -23,6 +23,7 @@ hypotheses:
     of: stock
     to: tuned-native
     at_least: 26
+    note: An earlier study of n-grams reports 26 times, from 3.5 hours untuned to 5.5 to 9 minutes.
   - claim: Settings and in-mapper combining give 26 times, with Python tasks on both sides.
     kind: ratio
     metric: wall_s

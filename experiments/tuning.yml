@@ -197,7 +197,7 @@ figures:
     kind: ratio
     title: Other values, and the published bundle
     of: [try-*, bundle]
-    # The bundle has Python tasks, so its partner has too. Each other goes against what it is like.
+    # The bundle has Python tasks, so its base has too. Each other goes against what it is like.
     to: {bundle: without-native}
     labels: {tuned: tuned, without-*: "tuned, {label}"}
   - name: reducer-load
@@ -228,6 +228,9 @@ terms:
   tuned: Hadoop with our settings, and mappers that add up their counts before they write them.
   packed splits: One map task reads many small files. Stock Hadoop starts a task for each file.
   in-mapper combining: A mapper adds up its counts in a table before it writes them.
+  the published bundle: >
+    The settings that an earlier study of n-grams advises (georgeani/Hadoop-MapReduce-Implementation),
+    with a combiner, packed splits and a reducer for each first letter.
   uber mode: A small job runs all of its tasks in one JVM, and starts no other.
   native: Written in Rust and compiled, either as a program of its own or as Hadoop's tasks.
   speculation: Hadoop starts a second copy of a slow task, and keeps the one that ends first.

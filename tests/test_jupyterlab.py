@@ -112,7 +112,7 @@ def test_a_newcomers_first_visit(tmp_path, monkeypatch):
         page.locator("h1:visible", has_text="Any experiment").wait_for()
         general = run_all(page)
         general.get_by_text("right, 0 wrong").wait_for()
-        assert all("Other programs" in red for red in general.locator(RED).all_inner_texts())
+        assert general.locator(RED).all_inner_texts() == []
         assert "Does <b>$one$</b> line count?" in general.inner_text()
 
         general.get_by_role("link", name="report").click()

@@ -61,7 +61,7 @@ def wait_for(condition):
 
 def test_a_good_run_has_nothing_in_red(kernel):
     done = kernel.run('report = Measurement("tiny").run()')
-    assert all(line.startswith("warning: Other") for line in done.stderr.splitlines())
+    assert done.stderr == ""
     assert done.stdout.count("answer right") == 2
     assert done.status[0].startswith("Making the inputs") and done.status[-1] == ""
     assert "has all of these runs already" in kernel.run('Measurement("tiny").run()').stdout

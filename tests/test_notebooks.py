@@ -38,7 +38,7 @@ def execute(notebook: str, **parameters) -> Outputs:
             assert "display_data" in kinds and "execute_result" not in kinds, cell.source
         for output in cell.get("outputs", []):
             every.add(output.output_type, output)
-    assert all(line.startswith("warning: Other") for line in every.stderr.splitlines())
+    assert every.stderr == ""
     assert str(Path.cwd()) not in every.text + every.stdout
     return every
 

@@ -110,8 +110,8 @@ def test_how_many_workers_and_how_much_text():
     # 100 MB cost a worker 48 s, 1.5 s for starting maps, and at 10 MB/s nearly 5 s of network.
     view, chart = looked_at([run(), *core(5)], kind="projection", network="10MB")
     (race,) = scaling.races(view.series, view.figure.network)
-    assert (race.fewest_workers(), race.fewest_workers(0.2)) == (11, 13)
-    assert race.break_even(10) == math.inf
+    assert race.break_even(10) == race.break_even(12, 0.2) == math.inf
+    assert max(race.break_even(11), race.break_even(13, 0.2)) < math.inf
     # On 22 workers: 14 s of start-up, against a gain of 5 - (48 + 5 * 21 / 22) / 22 s per 100 MB.
     assert race.break_even(22) == pytest.approx(538 * MB, rel=0.011)
     assert "its error is unknown" in chart.caption
@@ -120,7 +120,7 @@ def test_how_many_workers_and_how_much_text():
 def test_it_may_never_win():
     view, _ = looked_at([run(), *core(0.001)], kind="projection")
     (race,) = scaling.races(view.series, view.figure.network)
-    assert race.fewest_workers() is None
+    assert race.break_even(10_000) == math.inf
 
 
 def test_a_run_that_is_mostly_start_up_predicts_nothing():

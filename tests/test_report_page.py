@@ -242,7 +242,6 @@ def test_the_page_says_only_what_holds_for_the_study():
     page = render_page(study(records, setting=small, e=experiment("a", "b", scale=1)), {})
     assert "Hadoop 3.4.2, Java 17.0.15" in page and "3.11.7" not in page
     assert "At scale 0.01" not in page and "Streaming" not in page
-    assert "e/b and e/a are the same job, and differ by 1.16×" in page
 
 
 def test_each_run_has_the_command_that_repeats_it():

@@ -58,11 +58,9 @@ def count_ngrams(
 @short_errors()
 def load_results(name: str = "quick") -> "pd.DataFrame":
     """The runs of the study in `results/NAME`, one row each."""
-    from grambench.formats.library import in_project
     from grambench.report.tables import load_runs
 
-    with in_project():
-        return load_runs(name)
+    return load_runs(name)
 
 
 @short_errors()

@@ -158,7 +158,8 @@ def request(job: str | None, given: Mapping[str, Any]) -> tuple[Count, Options]:
         raise unknown("job", job, JOBS)
     kind = JOBS[job] if job else OWN
     given = {name: value for name, value in given.items() if value is not None}
-    for name in sorted(given.keys() & JOB_OPTIONS.keys() - kind.options.keys()):
+    if misplaced := given.keys() & JOB_OPTIONS.keys() - kind.options.keys():
+        name = min(misplaced)
         owner = next(other.name for other in JOBS.values() if name in other.options)
         raise UsageError(f"{name} is for the {owner} job.")
     options = read_options({**kind.options, **ENGINE_OPTIONS}, given)

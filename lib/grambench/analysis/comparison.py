@@ -52,7 +52,8 @@ class Comparison:
             if not sample:
                 cluster = series.ok[0].cluster
                 where = f"the {cluster} cluster" if cluster else f"the {series.engine} engine"
-                return f"{metric_words(metric)} was not measured on {where}"
+                remedy = "; a study with --cluster managed has it" if cluster == "embedded" else ""
+                return f"{metric_words(metric)} was not measured on {where}{remedy}"
         if reason := unlike(self.of, self.to, bool(self.claim and self.claim.across_inputs)):
             return f"{self.of.id} and {self.to.id} ran on {reason}"
         return None

@@ -10,7 +10,6 @@ from grambench.analysis.results import Series, curves
 
 LEAST_SIZES = 4  # three to fit and judge the slope by, and one to hold out
 HOLDS_WITHIN = 0.25
-T_95 = {1: 12.71, 2: 4.30, 3: 3.18, 4: 2.78, 5: 2.57, 6: 2.45, 7: 2.36}  # by degrees of freedom
 
 
 @dataclass(frozen=True)
@@ -51,6 +50,8 @@ class Fit:
 
 
 def fit_curve(name: str, curve: Sequence[Series]) -> Fit | None:
+    from scipy import stats
+
     good = [one for one in curve if one.ok]
     points = sorted((one.mean("input_bytes") or 0, one.mean("wall_s") or 0) for one in good)
     if len(dict(points)) < LEAST_SIZES or any(
@@ -58,13 +59,12 @@ def fit_curve(name: str, curve: Sequence[Series]) -> Fit | None:
     ):
         return None
     sizes, times = zip(*(point for point in points if point[0] < points[-1][0]), strict=True)
-    slope, fixed = statistics.linear_regression(sizes, times)
+    line = stats.linregress(sizes, times)
+    slope, fixed = line.slope, line.intercept
     if fixed < 0:  # no program starts in less than no time
         slope, fixed = statistics.linear_regression(sizes, times, proportional=True)
-    freedom = len(sizes) - 2
-    misses = sum((t - fixed - slope * s) ** 2 for s, t in zip(sizes, times, strict=True))
-    error = math.sqrt(misses / freedom / (statistics.pvariance(sizes) * len(sizes)))
-    return Fit(name, good, fixed, slope, T_95.get(freedom, 2.31) * error, *points[-1])
+    margin = stats.t.ppf(0.975, len(sizes) - 2) * line.stderr
+    return Fit(name, good, float(fixed), float(slope), float(margin), *points[-1])
 
 
 def fits(series: Sequence[Series], keys: list[str] | None = None) -> list[Fit]:

@@ -68,7 +68,7 @@ class Series:
         return Sample(numbers, rounds, (self.pool or Pool([self])).noise(self, metric))
 
     def by_round(self, metric: str) -> list[tuple[str, float]]:
-        """A run without a round is one of its own, and so has no partner."""
+        """A run without a round is one of its own."""
         return [
             (f"{run.sitting}/{run.round}" if run.round else f"{run.started}/{self.id}", value)
             for run in self.ok

@@ -16,7 +16,6 @@ from grambench.formats.figures import Figure, values_of
 
 AIM = 0.2  # the error that we set out to stay within
 TWICE = 1.9  # books differ in length, so twice as many are only about twice the text
-MOST_WORKERS = 10_000
 SIZES = [1e6 * 1.01**step for step in range(2083)]  # from a megabyte to a petabyte
 SCALE_KEYS = ("size", "books", "text", "workers", "worker_cores", "cluster")
 
@@ -125,12 +124,6 @@ class Race:
 
     def _wins(self, size: float, workers: int, error: float) -> bool:
         return self.seconds(size, workers) * (1 + error) < self.rival_seconds(size)
-
-    def fewest_workers(self, error: float = 0) -> int | None:
-        """With fewer, no amount of text is enough."""
-        every = range(1, MOST_WORKERS + 1)
-        place = bisect_left(every, True, key=lambda n: self._wins(SIZES[-1], n, error))
-        return every[place] if place < len(every) else None
 
     def break_even(self, workers: int, error: float = 0) -> float:
         """The size from which so many workers win; infinite if they never do."""

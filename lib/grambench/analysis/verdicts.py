@@ -76,15 +76,15 @@ def _growth(claim: Claim, series: list[Series]) -> list[Comparison]:
 
 def judge(results: Results, experiment: str, claim: Claim) -> Verdict:
     own = [results[full_name(experiment, name)] for name in claim.of]
-    partners = [results[full_name(experiment, name)] for name in claim.to or []]
+    bases = [results[full_name(experiment, name)] for name in claim.to or []]
     if claim.kind == "monotonic":
         return Verdict(experiment, claim, _growth(claim, own), own)
     if claim.paired:
-        pairs = zip(own, itertools.cycle(partners or own))
+        pairs = zip(own, itertools.cycle(bases or own))
     else:
         pairs = zip(own[1:], itertools.cycle(own[:1]))
     checks = [Comparison(of, to, claim.metric, claim, claim.bounds) for of, to in pairs]
-    return Verdict(experiment, claim, checks, own + partners)
+    return Verdict(experiment, claim, checks, own + bases)
 
 
 def judged(results: Results, only: str | None = None) -> list[Verdict]:

@@ -5,8 +5,6 @@ Each ratio comes with its interval, and is marked if that excludes 1.
 
 import argparse
 
-from grambench.cli.study_flags import enter_project
-
 EXAMPLES = """\
   grambench compare published quick
   grambench compare before.json after.json         records written by --record
@@ -21,5 +19,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from grambench.report.compare import compare
 
-    print(compare(*enter_project(args.first, args.second)))
+    print(compare(args.first, args.second))
     return 0

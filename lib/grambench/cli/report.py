@@ -5,8 +5,6 @@ It reads results/NAME and writes figures/NAME. It needs neither Java nor the cor
 
 import argparse
 
-from grambench.cli.study_flags import enter_project
-
 EXAMPLES = """\
   grambench report                 the quick study
   grambench report published
@@ -22,6 +20,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from grambench.report.build import build_report
 
-    enter_project()
     print(build_report(args.name) / "index.html")
     return 0

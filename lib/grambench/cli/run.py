@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError(
             f"Name an experiment and a configuration, such as letters/06, not {name!r}."
         )
-    study, (experiment_name,) = open_study(args, [experiment_name])
+    study = open_study(args)
     path, experiment = study.find(experiment_name)
     plan, notes = study.plan(experiment, [name])
     for note in notes:

@@ -45,6 +45,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from grambench.study.whole import run_study
 
-    study, names = open_study(args, args.experiments)
-    records, problems = run_study(study, names, args.dry_run, args.budget)
+    records, problems = run_study(open_study(args), args.experiments, args.dry_run, args.budget)
     return list_failures(records, problems)

@@ -1,9 +1,7 @@
 """What the `study` and `run` commands share."""
 
 import argparse
-import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grambench.options import STUDY_OPTIONS, Options
@@ -26,23 +24,11 @@ def add_study_flags(parser: argparse.ArgumentParser, *left_out: str) -> None:
     add("--dry-run", action="store_true", help="list what would run, and run nothing")
 
 
-def enter_project(*paths: str) -> list[str]:
-    """From `notebooks/`, go where the notebooks work. Return the paths as they are from there."""
-    from grambench.formats.library import anchored, project_folder
-
-    kept = list(map(anchored, paths))
-    if (folder := project_folder()) != Path.cwd():
-        say(f"Working in {os.path.relpath(folder)}, as the notebooks do.")
-        os.chdir(folder)
-    return kept
-
-
-def open_study(args: argparse.Namespace, experiments: Sequence[str]) -> tuple["Study", list[str]]:
+def open_study(args: argparse.Namespace) -> "Study":
     from grambench.study.study import Study
 
-    corpus, *experiments = enter_project(args.corpus or "", *experiments)
     options: Options = {name: getattr(args, name, None) for name in STUDY_OPTIONS}
-    return Study(args.name, corpus=corpus, engine=args.engine, **options), experiments
+    return Study(args.name, corpus=args.corpus, engine=args.engine, **options)
 
 
 def list_failures(records: Sequence["Record"], others: Sequence[str] = ()) -> int:

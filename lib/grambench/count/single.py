@@ -92,8 +92,9 @@ def _check_remote(
         own = tuple(
             "/" + _path_of(file.uri) for file in cluster.list_files(cluster.qualify(output))
         )
-        for file in (f for f in source.on_cluster if f"/{_path_of(f.uri)}".endswith(own)):
-            raise UsageError(f"-o {output} would replace {file.uri}, which is an input.")
+        for file in source.on_cluster:
+            if f"/{_path_of(file.uri)}".endswith(own):
+                raise UsageError(f"-o {output} would replace {file.uri}, which is an input.")
 
 
 def _path_of(uri: str) -> str:

@@ -51,8 +51,8 @@ class Engine(ABC):
 
     def check(self, count: Count, options: Options) -> None:
         """Refuse a wrong request. This is quick, and needs neither the input nor Java."""
-        for option in sorted(options.keys() - self.accepts):
-            raise UsageError(f"The {self.name} engine cannot honour {ENGINE_OPTIONS[option]}.")
+        if unfit := options.keys() - self.accepts:
+            raise UsageError(f"The {self.name} engine cannot honour {ENGINE_OPTIONS[min(unfit)]}.")
 
     def require(self, options: Options) -> None:  # noqa: B027
         """Raise if a program that the engine needs is missing."""

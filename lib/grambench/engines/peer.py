@@ -13,7 +13,7 @@ from grambench.engines.own.pair import PairEngine
 from grambench.engines.peers.engine import ShippedPeer, shipped_program
 from grambench.errors import UsageError
 from grambench.formats.experiments import HADOOPS_JAR, Peer
-from grambench.formats.library import locate
+from grambench.formats.library import locate, project_folder
 
 
 def _are_sources(names: Sequence[str]) -> bool:
@@ -44,7 +44,13 @@ def hadoop_peer(name: str, peer: Peer) -> HadoopPeer:
 
 
 def peer_engine(name: str, peer: Peer) -> PeerEngine:
+    """The engine for a program of an experiment, which works beside `experiments/`."""
+    engine: PeerEngine
     if program := shipped_program(peer):
-        return ShippedPeer(name, peer, program)
-    on_hadoop = peer.jar or peer.mrjob or peer.mapper
-    return hadoop_peer(name, peer) if on_hadoop else CommandEngine(name, peer)
+        engine = ShippedPeer(name, peer, program)
+    elif peer.jar or peer.mrjob or peer.mapper:
+        engine = hadoop_peer(name, peer)
+    else:
+        engine = CommandEngine(name, peer)
+    engine.folder = project_folder()
+    return engine

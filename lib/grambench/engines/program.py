@@ -19,7 +19,11 @@ PART = "part-00000"
 
 
 def run_program(
-    name: str, command: Sequence[str | Path], run: Run, stdout: IO[bytes] | int | None = None
+    name: str,
+    command: Sequence[str | Path],
+    run: Run,
+    stdout: IO[bytes] | int | None = None,
+    folder: Path | None = None,
 ) -> Usage:
     log = run.workspace.log_file("program")
     with (
@@ -30,6 +34,7 @@ def run_program(
             command,
             stdout=stderr if stdout is None else stdout,
             stderr=stderr,
+            cwd=folder,
             sample=run.measured,
             deadline=run.deadline(),
             watch=show,

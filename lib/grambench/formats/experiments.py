@@ -73,8 +73,9 @@ class Peer(Strict):
             "combiner goes with mapper and reducer": self.combiner and not self.reducer,
             "arguments goes with mrjob or mapper": self.arguments and kinds[0],
         }
-        for fault in filter(faults.get, faults):
-            raise ValueError(fault)
+        for fault, found in faults.items():
+            if found:
+                raise ValueError(fault)
         return self
 
 
@@ -165,8 +166,8 @@ def _expand(defaults: Any, entries: Any) -> list[dict[str, Any]]:
     """Apply `defaults`, `like` and `grid`."""
     if not (isinstance(defaults, dict) and isinstance(entries, list)):
         raise UsageError("`defaults` must be a mapping, and `configurations` a list.")
-    for key in sorted(defaults.keys() & {"like", "grid"}):
-        raise UsageError(f"`{key}` belongs to a configuration, not to `defaults`.")
+    if misplaced := defaults.keys() & {"like", "grid"}:
+        raise UsageError(f"`{min(misplaced)}` belongs to a configuration, not to `defaults`.")
     expanded: dict[str, dict[str, Any]] = {}
     for entry in entries:
         if not isinstance(entry, dict) or not isinstance(entry.get("name"), str):
@@ -181,8 +182,8 @@ def _expand(defaults: Any, entries: Any) -> list[dict[str, Any]]:
             raise UsageError(f"{entry['name']}: a grid is a mapping of lists, as in n: [1, 2].")
         if like is not None and str(like) not in expanded:
             raise UsageError(f"{entry['name']} is like {like!r}, which does not come before it.")
-        for key in sorted(grid.keys() & {"name", "like", "grid", "swept"}):
-            raise UsageError(f"{entry['name']}: `{key}` cannot be part of a grid.")
+        if misplaced := grid.keys() & {"name", "like", "grid", "swept"}:
+            raise UsageError(f"{entry['name']}: `{min(misplaced)}` cannot be part of a grid.")
         base = _merged({}, defaults) if like is None else expanded[str(like)] | {"label": None}
         for values in itertools.product(*grid.values()):
             point = dict(zip(grid, values, strict=True))
@@ -201,8 +202,10 @@ def _expand(defaults: Any, entries: Any) -> list[dict[str, Any]]:
 def _configuration(entry: dict[str, Any]) -> Configuration:
     known = {*Configuration.model_fields, *OPTIONS, "grid"}
     try:
-        for key in sorted(map(str, entry.keys() - known)):
-            raise unknown("key", key, [*sorted(known - {"swept"}), "or a Hadoop key"])
+        if strange := entry.keys() - known:
+            raise unknown(
+                "key", min(map(str, strange)), [*sorted(known - {"swept"}), "or a Hadoop key"]
+            )
         given = read_options(OPTIONS, {name: as_number(entry.get(name)) for name in OPTIONS})
         configuration = Configuration.model_validate(entry | dict.fromkeys(OPTIONS) | given)
         if sum(entry.get(name) is not None for name in INPUTS) != 1:

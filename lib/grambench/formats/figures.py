@@ -16,7 +16,7 @@ KINDS = {
     "against": ("{measures} against {against}", "of against metrics lines log"),
     "side-by-side": ("{measures}", "of labels metrics log bars beside reported reported_by"),
     "waterfall": ("one change at a time", "of labels"),
-    "ratio": ("each against its partner", "of labels to reported_speed_up"),
+    "ratio": ("what each change does", "of labels to reported_speed_up"),
     "fit": ("fixed cost and rate", "of lines"),
     "projection": ("more workers, predicted", "of lines network"),
     "replay": ("the replay's error", "of"),
@@ -45,7 +45,7 @@ def _whole(value: Any) -> Any:
 
 Amount = Annotated[float, BeforeValidator(_amount)]
 Whole = Annotated[int, BeforeValidator(_whole)]
-Partners = Annotated[dict[str, str], BeforeValidator(lambda v: {"*": v} if type(v) is str else v)]
+Bases = Annotated[dict[str, str], BeforeValidator(lambda v: {"*": v} if type(v) is str else v)]
 
 
 def flat(options: dict[str, Any]) -> dict[str, Any]:
@@ -78,7 +78,7 @@ class Figure(BaseModel, strict=True, allow_inf_nan=False):
     beside: list[str] = []
     reported: dict[str, list[Amount]] = {}
     reported_by: str = "reported by others"
-    to: Partners = {}
+    to: Bases = {}
     workers: Whole = Field(default=1, gt=0)
     worker_cores: Whole = Field(default=1, gt=0)
     network: Amount = Field(default=125e6, gt=0)  # bytes a second, for each worker

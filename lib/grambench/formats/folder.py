@@ -9,6 +9,7 @@ from pathlib import Path
 
 from grambench.errors import GrambenchError, UsageError
 from grambench.formats.experiments import NAME, Experiment, load_experiment, self_contained
+from grambench.formats.library import project_folder
 from grambench.formats.migration import with_plan
 from grambench.formats.records import (
     Record,
@@ -21,7 +22,6 @@ from grambench.formats.records import (
 from grambench.system.console import say
 from grambench.system.files import write_atomically
 
-RESULTS = Path("results")
 STUDY_FORMAT = 2
 FIRST_STUDY = "Run a notebook that measures, or `grambench study`."
 
@@ -43,7 +43,7 @@ class StudyFolder:
         if not re.fullmatch(NAME, name):
             raise UsageError(f"A study cannot be called {name!r}; use letters, digits, . _ and -.")
         self.name = name
-        self.path = RESULTS / name
+        self.path = project_folder() / "results" / name
         self.runs = self.path / "runs"
         self.logs = self.path / "logs"
         self.notebooks = self.path / "notebooks"
@@ -55,9 +55,10 @@ class StudyFolder:
     def existing(cls, name: str) -> "StudyFolder":
         folder = cls(name)
         if not folder._file.exists():
-            known = ", ".join(sorted(path.parent.name for path in RESULTS.glob("*/study.json")))
+            results = folder.path.parent
+            known = ", ".join(sorted(path.parent.name for path in results.glob("*/study.json")))
             advice = f"Choose from: {known}." if known else FIRST_STUDY
-            raise UsageError(f"No study called {name!r} in {RESULTS}/. {advice}")
+            raise UsageError(f"No study called {name!r} in {results}/. {advice}")
         return folder
 
     def exists(self) -> bool:

@@ -1,8 +1,6 @@
 """Finding experiments and notebooks: the user's own come before those that we ship."""
 
 import os
-from collections.abc import Iterator
-from contextlib import chdir, contextmanager
 from pathlib import Path
 
 from grambench.errors import UsageError, unknown
@@ -23,15 +21,15 @@ def is_file_name(name: str) -> bool:
 
 def find(kind: str, name: str, *also: Path) -> Path:
     if is_file_name(name):
-        if not Path(name).is_file():
+        if not locate(name).is_file():
             raise UsageError(f"There is no file {name}.")
-        return Path(name)
-    return _named(kind, name, [*also, shipped(kind), Path(kind)])
+        return locate(name)
+    return _named(kind, name, [*also, shipped(kind), project_folder() / kind])
 
 
 def find_base(name: str, extending: Path) -> Path:
     """The experiment that a file extends. One beside that file comes first."""
-    folders = [shipped("experiments"), Path("experiments"), extending.parent]
+    folders = [shipped("experiments"), project_folder() / "experiments", extending.parent]
     return _named("experiments", name, folders)
 
 
@@ -50,31 +48,18 @@ def _named(kind: str, name: str, folders: list[Path]) -> Path:
     return known[name]
 
 
-def locate(name: str) -> Path:
-    """A file of a job. One in examples/ is ours, unless the working folder has it."""
+def locate(name: str | Path) -> Path:
+    """A path as it is or else, from notebooks/, in the folder above. Of examples/, we have ours."""
     path = Path(name)
-    ours = shipped("examples").joinpath(*path.parts[1:])
-    in_examples = len(path.parts) > 1 and path.parts[0] == "examples"
-    return ours if in_examples and not os.path.exists(path) and os.path.exists(ours) else path
+    places = [path, project_folder() / path]
+    if len(path.parts) > 1 and path.parts[0] == "examples":
+        places.append(shipped("examples").joinpath(*path.parts[1:]))
+    return next(filter(os.path.exists, places), path)
 
 
 def project_folder() -> Path:
     """The working folder, or the one above `notebooks/`: results belong beside `experiments/`."""
-    here = Path.cwd()
-    inside = here.name == "notebooks" and (here.parent / "experiments").is_dir()
-    if inside and (here.parent / "study.json").exists() and here.parents[1].name == "results":
-        return here.parents[2]  # an executed copy, in results/NAME/notebooks
-    return here.parent if inside else here
-
-
-def anchored(name: str) -> str:
-    """A path that still holds after a move to the project's folder."""
-    moving = project_folder() != Path.cwd()
-    return os.path.abspath(name) if moving and os.path.exists(name) else name
-
-
-@contextmanager
-def in_project() -> Iterator[None]:
-    """For as long as a call works on a study, paths start from the project's folder."""
-    with chdir(project_folder()):
-        yield
+    if Path.cwd().name != "notebooks" or not Path("../experiments").is_dir():
+        return Path()
+    is_executed_copy = Path("../study.json").exists() and Path("../..").resolve().name == "results"
+    return Path("../../.." if is_executed_copy else "..")

@@ -102,7 +102,8 @@ def blame_no_break_spaces(path: Path) -> None:
     """For a file that has failed. YAML takes such a space for a letter, and trips further on."""
     with suppress(yaml.YAMLError):
         lines = yaml.reader.Reader(path.read_bytes()).buffer.splitlines()
-        for number in (n for n, line in enumerate(lines, start=1) if NO_BREAK.search(line)):
-            raise GrambenchError(
-                f"{path}, line {number}: a no-break space stands where YAML needs a plain one."
-            )
+        for number, line in enumerate(lines, start=1):
+            if NO_BREAK.search(line):
+                raise GrambenchError(
+                    f"{path}, line {number}: a no-break space stands where YAML needs a plain one."
+                )

@@ -13,7 +13,6 @@ from grambench.analysis.results import read_results
 from grambench.analysis.wording import setting_words
 from grambench.errors import UsageError, unknown
 from grambench.formats.experiments import Experiment
-from grambench.formats.library import anchored, in_project
 from grambench.notebook import pictures
 from grambench.notebook.errors import short_errors
 from grambench.notebook.output import Lines, show, shown
@@ -63,14 +62,12 @@ class Measurement:
         for key, (kind, wanted) in WANTED.items():
             if not isinstance(given[key], kind):
                 raise UsageError(f"{key} is {given[key]!r}; use {wanted}.")
-        self._name, self._file, self._measure = study_name(name), anchored(str(experiment)), measure
-        self._options: dict[str, Any] = options | {"corpus": corpus and anchored(str(corpus))}
-        self._made = 0
-        with in_project():
-            if measure:
-                self._open()
-            else:
-                self._stored()
+        self._name, self._file, self._measure = study_name(name), str(experiment), measure
+        self._options, self._made = options, 0
+        if measure:
+            self._open()
+        else:
+            self._stored()
 
     def _open(self) -> tuple["Study", Path, Experiment, "list[Planned]"]:
         """Anew for each step, since the study or the experiment file may have changed meanwhile."""
@@ -90,7 +87,6 @@ class Measurement:
         return known[name]
 
     @short_errors()
-    @in_project()
     def plan(self) -> None:
         """Show the experiment's question, and what `run` would do, as `--dry-run` says it."""
         from grambench.study.estimate import dry_run
@@ -112,7 +108,6 @@ class Measurement:
         show(Lines(before), {"text/plain": dry_run(study, plan)})
 
     @short_errors()
-    @in_project()
     def run_one(self, configuration: str | None = None) -> JobRun:
         """One run of one configuration: a stored one, or else a new one that the study keeps.
 
@@ -135,7 +130,6 @@ class Measurement:
         return JobRun(one.id, (one.done or one.runs)[-1])
 
     @short_errors()
-    @in_project()
     def run(self) -> Report:
         """Run what the study still lacks of the experiment."""
         experiment = self._complete() if self._measure else self._stored()
@@ -163,7 +157,6 @@ class Measurement:
         return experiment
 
     @short_errors()
-    @in_project()
     def ranks(self) -> Figure | None:
         """Show rank against frequency, for each count that the experiment makes."""
         from grambench.study.sample import sample_counts

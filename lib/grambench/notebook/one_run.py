@@ -17,7 +17,7 @@ from grambench.engines.base import Engine
 from grambench.engines.peer import hadoop_peer, named_program
 from grambench.errors import UsageError
 from grambench.formats.experiments import HADOOPS_JAR, Peer
-from grambench.formats.library import anchored, in_project, locate, project_folder
+from grambench.formats.library import locate
 from grambench.formats.records import read_record
 from grambench.notebook.answers import answer_table
 from grambench.notebook.job_from_class import job_class, write_job
@@ -43,24 +43,16 @@ def of_configuration(
         )
     if "repeats" in options:
         raise UsageError("run_job makes one run. For repeats, use a Measurement.")
-    experiment, corpus = anchored(experiment), corpus and anchored(str(corpus))
-    with in_project():
-        study = Study(str(name), corpus=corpus, **options)
-        path, found = study.find(experiment)
-        plan, notes = study.plan(found, [configuration])
-        for note in notes:
-            say(note)
-        with study.opened([path], plan) as runner:
-            (record,) = runner.add(1)
-        if study.refusal:
-            say(f"This run is not kept. {study.refusal}")
+    study = Study(str(name), corpus=corpus, **options)
+    path, found = study.find(experiment)
+    plan, notes = study.plan(found, [configuration])
+    for note in notes:
+        say(note)
+    with study.opened([path], plan) as runner:
+        (record,) = runner.add(1)
+    if study.refusal:
+        say(f"This run is not kept. {study.refusal}")
     return JobRun(plan[0].id, record)
-
-
-def _near(name: str | os.PathLike[str]) -> str:
-    """A path as it is or, from notebooks/, in the folder above, where a study looks for it."""
-    above = project_folder() / name
-    return os.fspath(above if not os.path.lexists(name) and os.path.lexists(above) else name)
 
 
 def _plain_text(folder: Path) -> str:
@@ -76,13 +68,13 @@ def _own_engine(
 ) -> Engine:
     if isinstance(arguments, str) or isinstance(files, str | os.PathLike):
         raise UsageError('arguments and files are lists, such as ["-n", "2"] and ["stop.txt"].')
-    words, shipped = list(map(str, arguments)), list(map(_near, files))
+    words, shipped = list(map(str, arguments)), list(map(str, files))
     if not isinstance(job, str | os.PathLike | list | tuple) or job in ([], ()):
         script = write_job(job_class(job), folder)
         return hadoop_peer(script.stem, Peer(mrjob=str(script), arguments=words, files=shipped))
     if job == HADOOPS_JAR:
         return named_program([HADOOPS_JAR], words, shipped)
-    paths = [_near(str(name)) for name in (job if isinstance(job, list | tuple) else [job])]
+    paths = [str(name) for name in (job if isinstance(job, list | tuple) else [job])]
     for path in paths:
         if not locate(path).exists():
             raise UsageError(f"There is no file {path}. Our own jobs are {' and '.join(JOBS)}.")
@@ -121,8 +113,10 @@ def of_job(
         ]
         name = str(label or ", ".join([ours or chosen.name, *asked]))
         write(f"Running {name}…")
-        synthetic = paths == [SYNTHETIC] and not os.path.lexists(_near(SYNTHETIC))
-        inputs = [_plain_text(space.subfolder("text"))] if synthetic else list(map(_near, paths))
+        synthetic = paths == [SYNTHETIC] and not locate(SYNTHETIC).exists()
+        inputs = (
+            [_plain_text(space.subfolder("text"))] if synthetic else [str(locate(p)) for p in paths]
+        )
         places = Places(inputs, encoding, record=space.subfolder("record") / "run.json")
         with counted(count, chosen, options, places, timeout_s=timeout_s) as output:
             assert output and places.record

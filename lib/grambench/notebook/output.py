@@ -73,9 +73,10 @@ class Table(pd.DataFrame):
     """A DataFrame that shows its text in full, and its numbers with commas."""
 
     def _repr_html_(self) -> str:
-        cut = len(self) > MOST_ROWS
-        more = paragraphs([f"The first {FIRST_ROWS} of {len(self):,} rows."]) * cut
-        return markup(table_html(self.head(FIRST_ROWS) if cut else self) + more, "")["text/html"]
+        if len(self) <= MOST_ROWS:
+            return markup(table_html(self), "")["text/html"]
+        more = paragraphs([f"The first {FIRST_ROWS} of {len(self):,} rows."])
+        return markup(table_html(self.head(FIRST_ROWS)) + more, "")["text/html"]
 
 
 def whole_table(table: pd.DataFrame) -> Bundle:

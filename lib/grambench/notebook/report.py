@@ -1,7 +1,6 @@
 """Reading a study. Each method shows its result, and returns it too."""
 
 import html
-import os
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,7 +12,7 @@ from grambench.analysis.verdicts import target_words, targets, verdicts
 from grambench.analysis.wording import input_words, with_range
 from grambench.errors import UsageError, unknown
 from grambench.formats.experiments import Experiment, load_experiment
-from grambench.formats.library import in_project, shipped
+from grambench.formats.library import shipped
 from grambench.notebook.errors import short_errors
 from grambench.notebook.output import (
     Lines,
@@ -85,7 +84,6 @@ class Report:
     """
 
     @short_errors()
-    @in_project()
     def __init__(self, name: str = "quick", experiment: str | None = None) -> None:
         self._results, self._only = read_results(study_name(name)), experiment
         if experiment and experiment not in list(self._results.experiments):
@@ -171,7 +169,5 @@ class Report:
     @short_errors()
     def write(self, *, show: bool = True) -> Path:
         """Write all of the study's figures and tables, and its page."""
-        with in_project():
-            page = (build_report(self._results.name) / "index.html").absolute()
-        page = Path(os.path.relpath(page))
+        page = build_report(self._results.name) / "index.html"
         return self._give(show, page, Lines([f"The report is in {page}"]))

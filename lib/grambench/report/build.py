@@ -4,6 +4,7 @@ from pathlib import Path
 
 from grambench.analysis.results import Results, read_results
 from grambench.analysis.verdicts import verdicts
+from grambench.formats.library import project_folder
 from grambench.report import tables
 from grambench.report.figures.catalog import paint
 from grambench.report.figures.drawing import FORMATS, Chart, house_style, render
@@ -11,8 +12,6 @@ from grambench.report.page.render import render_page
 from grambench.report.table_files import as_csv, as_latex
 from grambench.report.views import views_by_name
 from grambench.system.files import write_atomically
-
-FIGURES = Path("figures")
 
 
 def _write_figures(results: Results, folder: Path) -> dict[str, tuple[Chart, bytes]]:
@@ -61,7 +60,7 @@ def _write_tables(results: Results, folder: Path) -> list[str]:
 def build_report(name: str) -> Path:
     """Write the study's figures, tables and page, and return their folder."""
     results = read_results(name)
-    folder = FIGURES / name
+    folder = project_folder() / "figures" / name
     files, charts = _write_tables(results, folder), _write_figures(results, folder)
     write_atomically(folder / "index.html", render_page(results, charts, files))
     return folder

@@ -1,16 +1,13 @@
 """What was checked in a study, and what to be wary of."""
 
 from collections import Counter
-from itertools import permutations
-from statistics import median
 
 from grambench.analysis.comparison import REFUTED, SUPPORTED, UNDECIDED
 from grambench.analysis.noise import ASSUMED_FOR_MEMORY, ASSUMED_FOR_TIME
-from grambench.analysis.results import Results, Series
-from grambench.analysis.stats import number
+from grambench.analysis.results import Results
 from grambench.analysis.verdicts import verdicts
 from grambench.analysis.wording import quantity
-from grambench.formats.records import BUSY_CORES, run_key
+from grambench.formats.records import BUSY_CORES
 from grambench.report.views import named_by, views_by_name
 
 BAD = ("failed", "wrong")
@@ -50,33 +47,6 @@ def failures(results: Results, only: str | None = None) -> dict[str, str]:
 def cautions(results: Results, only: str | None = None) -> list[str]:
     failed = [f"{name}: {words}".strip() for name, words in failures(results, only).items()]
     return failed + doubts(results, only)
-
-
-def drift(results: Results) -> list[str]:
-    """How far runs of the very same work lie apart. Those of milliseconds only jitter."""
-    same: dict[str, list[Series]] = {}
-    spreads, found = [], []
-    for one in results.of(None):
-        if (sample := one.sample("wall_s")) and sample.low >= 1:
-            if len(sample.values) > 1:
-                spreads.append(sample.high / sample.low)
-            same.setdefault(run_key(one.typical), []).append(one)
-    if spreads:
-        found.append(
-            "The machine's speed drifts. Where runs take a second or more, a configuration's "
-            "slowest run took "
-            f"{number(median(spreads))}× as long as its fastest in the median, and "
-            f"{number(max(spreads))}× at worst."
-        )
-    twins = [
-        ((a.mean("wall_s") or 0) / (b.mean("wall_s") or 1), a.id, b.id)
-        for group in same.values()
-        for a, b in permutations(group, 2)
-    ]
-    if twins:
-        gap, slow, fast = max(twins)
-        found.append(f"{slow} and {fast} are the same job, and differ by {number(gap)}×.")
-    return found
 
 
 def doubts(results: Results, only: str | None = None) -> list[str]:

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from grambench.analysis.comparison import Comparison
 from grambench.analysis.results import Results, Series
+from grambench.analysis.wording import metric_words
 from grambench.formats.experiments import Experiment
 from grambench.formats.figures import KINDS, Figure, flat
 from grambench.formats.hypotheses import Claim, full_name
@@ -35,7 +36,7 @@ class View:
     @property
     def title(self) -> str:
         time = "time" if self.figure.kind == "against" else "time and memory"
-        measures = ", ".join(self.figure.metrics or [time])
+        measures = ", ".join(map(metric_words, self.figure.metrics or [])).lower() or time
         usual = KINDS[self.figure.kind][0].format(against=self.figure.against, measures=measures)
         return self.figure.title or f"The experiment {self.experiment}: {usual}"
 
@@ -69,7 +70,7 @@ class View:
         text = self.entry(self.figure.labels, one) or "{label}"
         return re.sub(r"\{(label|name|engine)\}", lambda found: getattr(one, found[1]), text)
 
-    def _partner(self, one: Series) -> Series:
+    def _base(self, one: Series) -> Series:
         """The one that `to` names, else the one that it is like, else the first."""
         if name := self.entry(self.figure.to, one):
             return self.results[full_name(self.experiment, name)]
@@ -82,8 +83,8 @@ class View:
             return [Comparison(after, before) for before, after in pairwise(self.series)]
         if self.figure.kind != "ratio":
             return []
-        pairs = [(one, self._partner(one)) for one in self.series]
-        return [Comparison(one, partner) for one, partner in pairs if one is not partner]
+        pairs = [(one, self._base(one)) for one in self.series]
+        return [Comparison(one, base) for one, base in pairs if one is not base]
 
 
 def _sweeps(experiment: Experiment) -> Iterator[Figure]:

@@ -22,7 +22,7 @@ from grambench.hadoop.clusters import cluster_for
 from grambench.study.checks import Checks
 from grambench.study.plan import Planned, clusters_of
 from grambench.study.rounds import worth_a_round
-from grambench.system.console import progress, say, warn
+from grambench.system.console import progress, say
 from grambench.system.kernel import status_line
 from grambench.system.machine import stolen_seconds
 from grambench.system.workspace import Workspace, cache_folder
@@ -49,6 +49,7 @@ class Runner:
             one.settle(describe_input(self._sources.get(one.id, absent)), records)
         self._answers = Checks(workspace, records, self._new_run)
         self._checks: dict[str, Check | GrambenchError] = {}
+        self._gone_wrong: set[str] = set()
         self._took_s: dict[str, float] = {}  # each last run, with its untimed work
 
     def read_runs(self) -> None:
@@ -86,7 +87,8 @@ class Runner:
         def rounds() -> Iterator[list[str]]:
             # Those with the fewest runs catch up first, so that the later rounds are whole.
             for left in range(max(wanted.values(), default=0), 0, -1):
-                yield [name for name, n in self.missing().items() if n and wanted[name] >= left]
+                due = [name for name, n in self.missing().items() if n and wanted[name] >= left]
+                yield [name for name in due if name not in self._gone_wrong]
 
         self.get_ready([name for name, count in wanted.items() if count])
         return self._make(rounds(), sum(wanted.values()))
@@ -138,11 +140,13 @@ class Runner:
                 records.append(record := self._run(one))
                 self._took_s[one.id] = time.time() - began
                 one.runs.append(record)
+                if record.status != "ok":
+                    self._gone_wrong.add(one.id)
                 if not self.study.refusal:
                     self.study.folder.add(record)
                 say(f"[{len(records)}{f'/{total}' if total else ''}] {outcome(record)}")
-                if (busy := record.busy_cores or 0) > BUSY_CORES and record.status == "ok":
-                    warn(f"Other programs were using {busy:.1f} cores as this run began.")
+        if busy := sum((run.busy_cores or 0) > BUSY_CORES for run in records):
+            say(f"The machine was busy as {busy} of these runs began, which may have slowed them.")
         return records
 
     def _new_run(self, one: Planned, source: Source) -> Run:

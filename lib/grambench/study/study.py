@@ -49,7 +49,7 @@ class Study:
             asked["engine"] = engine
         self._corpus_path = self.folder.corpus_path()
         if corpus:
-            self._corpus_path = None if corpus == SYNTHETIC else Path(corpus)
+            self._corpus_path = None if corpus == SYNTHETIC else library.locate(corpus)
             asked["corpus"] = self._corpus_path and display_name(self._corpus_path)
         self.setting = self.stored.setting.model_copy(update=asked)
         self._by_path: set[Path] = set()
@@ -91,7 +91,7 @@ class Study:
     def find(self, experiment: str) -> tuple[Path, Experiment]:
         """By a name, a study goes on with the file that it was given, not with another so named."""
         if library.is_file_name(experiment):
-            self._by_path.add(Path(experiment))
+            self._by_path.add(library.locate(experiment))
         path = self.folder.own_experiment(experiment) or library.find(
             "experiments", experiment, self.folder.experiment_copies
         )

@@ -60,8 +60,9 @@ def unchanged(paths: Iterable[Path]) -> Iterator[None]:
     """A count of a file that changes meanwhile would be of neither its old nor its new state."""
     before = {path: file_state(path) for path in paths}
     yield
-    for path in (path for path in before if file_state(path) != before[path]):
-        raise GrambenchError(f"{path} changed while it was being read. Count it again.")
+    for path, state in before.items():
+        if file_state(path) != state:
+            raise GrambenchError(f"{path} changed while it was being read. Count it again.")
 
 
 def source_digest(*patterns: str) -> str:

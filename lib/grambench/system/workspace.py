@@ -88,10 +88,6 @@ class Workspace:
     def remove_later(self, path: Path) -> Path:
         return self._note({"remove": str(path.absolute())})
 
-    def remove_drafts_later(self, folder: Path) -> Path:
-        """Have the files below a folder removed that were killed in `write_atomically`."""
-        return self._note({"drafts": str(folder.absolute())})
-
     def run_later(self, command: Sequence[str], purpose: str) -> Path:
         """Have a command run at the end. Deleting the returned note calls it off."""
         return self._note({"run": list(command), "purpose": purpose})
@@ -105,8 +101,6 @@ class Workspace:
         action = json.loads(note.read_text())
         if "remove" in action:
             shutil.rmtree(action["remove"], ignore_errors=True)
-        elif "drafts" in action:
-            _remove_drafts(Path(action["drafts"]))
         else:
             _run_to_the_end(action["run"], action["purpose"])
         note.unlink()
@@ -141,16 +135,6 @@ def _interrupts_held() -> Iterator[None]:
             signal.signal(number, signal.default_int_handler)
     if held:
         raise KeyboardInterrupt
-
-
-def _remove_drafts(folder: Path) -> None:
-    import psutil
-
-    for path in folder.rglob(".*.*"):
-        writer = re.fullmatch(r"\..+\.([0-9]{1,7})", path.name)
-        if writer and not psutil.pid_exists(int(writer[1])):
-            with suppress(OSError):
-                path.unlink()
 
 
 def _run_to_the_end(command: list[str], purpose: str) -> None:

@@ -230,6 +230,7 @@ hypotheses:
     of: words-java
     to: words-hadoop-native
     at_least: 2
+    note: Java has only packed splits here, and the native tasks have the whole tuned profile.
   - claim: The command counts the letters of one line in at most 0.15 s.
     kind: ratio
     metric: wall_s

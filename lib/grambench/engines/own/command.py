@@ -23,6 +23,7 @@ from grambench.engines.own.outside import (
 from grambench.engines.program import PART, run_program
 from grambench.errors import GrambenchError
 from grambench.formats.experiments import Peer
+from grambench.formats.library import locate
 from grambench.options import Options, taken_by
 from grambench.system.files import file_state, require_room
 from grambench.system.measure import Usage
@@ -42,11 +43,11 @@ class CommandEngine(PeerEngine):
 
     def sources(self) -> Iterable[Path]:
         needed = (file for name in self.peer.files for file in files_below(existing(name)))
-        return [*named_files(self.peer.command), *needed]
+        return [*named_files(self.peer.command, self.folder), *needed]
 
     def version(self) -> str:
         program = self.peer.command[0]
-        if not (placeholders([program]) or shutil.which(program)):
+        if not (placeholders([program]) or shutil.which(program) or locate(program).exists()):
             raise Unavailable(f"{program} is not installed.")
         return super().version()
 
@@ -81,7 +82,7 @@ class CommandEngine(PeerEngine):
             if "output" not in self.used:
                 target = run.output / PART if self.gives_answer else os.devnull
                 stdout = files.enter_context(open(target, "wb"))
-            return run_program(self.name, fill(self.peer.command, values), run, stdout)
+            return run_program(self.name, fill(self.peer.command, values), run, stdout, self.folder)
 
 
 def _copy(run: Run) -> str:

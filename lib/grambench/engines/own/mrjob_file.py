@@ -38,7 +38,7 @@ class MRJobEngine(StreamingEngine):
         own.add(script)
         self._call = (str(script), *fill(self.peer.arguments, values))
         code = tuple(map(Path.read_bytes, own.sources()))
-        found = json.loads(_description(self._call, Path.cwd(), code))
+        found = json.loads(_description(self._call, self.folder.resolve(), code))
         files, steps = found.pop("files"), found.pop("steps")
         program = Program(**found)
         for name, path in files.items():
@@ -57,7 +57,10 @@ class MRJobEngine(StreamingEngine):
         with tempfile.TemporaryFile(dir=folder.parent) as written:
             answers.copy_answer(folder, written)
             written.seek(0)
-            with _ask("decode", self._call, written) as result, open(result, "rb") as lines:
+            with (
+                _ask("decode", self._call, self.folder, written) as result,
+                open(result, "rb") as lines,
+            ):
                 yield from map(tuple, map(json.loads, lines))
 
 
@@ -69,19 +72,22 @@ def _started(words: list[str]) -> list[str]:
 
 
 @cache
-def _description(call: tuple[str, ...], *_what_it_depends_on: object) -> bytes:
-    with _ask("describe", call) as result:
+def _description(call: tuple[str, ...], folder: Path, _code: object) -> bytes:
+    with _ask("describe", call, folder) as result:
         return result.read_bytes()
 
 
 @contextmanager
-def _ask(mode: str, call: Sequence[str], stdin: IO[bytes] | None = None) -> Iterator[Path]:
+def _ask(
+    mode: str, call: Sequence[str], home: Path, stdin: IO[bytes] | None = None
+) -> Iterator[Path]:
     """Load the job in a process of its own, and give the file with what it said."""
     with tempfile.TemporaryDirectory() as folder:
         result = Path(folder, "result")
         done = subprocess.run(
             [sys.executable, "-B", HOST, mode, result, *call],
             stdin=stdin or subprocess.DEVNULL,
+            cwd=home,
             capture_output=True,
             encoding="utf-8",
             errors="replace",

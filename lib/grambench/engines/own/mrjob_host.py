@@ -54,8 +54,8 @@ def describe(job: Any) -> dict[str, Any]:
     with kind(steps=steps, **given) as runner:
         folders = {archive: folder for folder, archive in runner._dir_to_archive_path.items()}
         archives = runner._working_dir_mgr.name_to_path("archive")
-        for archive in sorted(set(archives.values()) - set(folders)):
-            refuse(f"ships the archive {archive}; unpack it, and name the folder in DIRS.")
+        if packed := set(archives.values()) - set(folders):
+            refuse(f"ships the archive {min(packed)}; unpack it, and name the folder in DIRS.")
         return {
             "steps": [
                 {

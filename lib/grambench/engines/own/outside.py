@@ -43,16 +43,16 @@ def files_below(path: Path) -> list[Path]:
     return [file for file in found if file.is_file() and file.suffix != ".pyc"]
 
 
-def named_files(words: Sequence[str]) -> Iterator[Path]:
+def named_files(words: Sequence[str], folder: Path) -> Iterator[Path]:
     """The files that a command names, also as in `-files a,lib#x` and `-mapper 'python a.py'`."""
     for word in (WRITTEN.sub("", word) for word in words):
         for name in dict.fromkeys([word, *re.split(r"[,#]", word), *re.split(r"[\s,#=\"']", word)]):
-            if os.path.isfile(name := name.removeprefix("file://")):
-                yield Path(name)
+            if os.path.isfile(path := folder / name.removeprefix("file://")):
+                yield path
     for flag, listed in pairwise(words):
         for name in listed.split(",") if flag == "-files" else ():
-            if (folder := Path(name.partition("#")[0])).is_dir():
-                yield from files_below(folder)
+            if (path := folder / name.partition("#")[0]).is_dir():
+                yield from files_below(path)
 
 
 class PeerEngine(Engine):
@@ -60,6 +60,7 @@ class PeerEngine(Engine):
 
     def __init__(self, name: str, peer: Peer) -> None:
         self.name, self.peer, self.gives_answer = name, peer, peer.answers
+        self.folder = Path()  # where it works, and where the paths among its words start
         self._said: list[str] | None = None
 
     @abstractmethod
@@ -68,9 +69,9 @@ class PeerEngine(Engine):
 
     def check_placeholders(self, words: Sequence[str], count: Count, options: Options) -> None:
         known = sorted({*self.places, *count.options(), *options})
-        for name in sorted(placeholders(words) - set(known)):
+        if strange := placeholders(words) - set(known):
             raise UsageError(
-                f"{self.name} has no value for {{{name}}}. It has: {', '.join(known)}."
+                f"{self.name} has no value for {{{min(strange)}}}. It has: {', '.join(known)}."
             )
 
     def version(self) -> str:
@@ -87,7 +88,9 @@ class PeerEngine(Engine):
             return ""
         try:
             command = fill(self.peer.version, {"python": [sys.executable]})
-            return subprocess.check_output(command, stderr=subprocess.DEVNULL, text=True)
+            return subprocess.check_output(
+                command, stderr=subprocess.DEVNULL, text=True, cwd=self.folder
+            )
         except (OSError, KeyError, subprocess.CalledProcessError):
             raise Unavailable(
                 f"{self.name} is not installed: its version command failed."

@@ -19,7 +19,8 @@ def _label(verdict: Verdict, check: Comparison | None) -> str:
     if check is None:
         return ""
     twice = sum(other.of is check.of for other in verdict.checks) > 1
-    return f"{check.of.name} / {check.to.name}" if twice else check.of.name
+    name = check.of.id.removeprefix(f"{verdict.experiment}/")
+    return f"{name} / {check.to.name}" if twice else name
 
 
 def _claim_words(claim: Claim) -> str:

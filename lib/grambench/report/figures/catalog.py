@@ -19,7 +19,7 @@ PAINTERS: dict[str, Callable[[View], Chart | None]] = {
     "against": lines.against,
     "side-by-side": rows.side_by_side,
     "waterfall": changes.waterfall,
-    "ratio": changes.ratio_to_partners,
+    "ratio": changes.ratios,
     "fit": scaling.fitted_lines,
     "projection": replays.projections,
     "replay": replays.errors,

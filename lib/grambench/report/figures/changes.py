@@ -59,13 +59,13 @@ def waterfall(view: View) -> Chart | None:
     return drawing.chart(figure, view, about, stages, False)
 
 
-def ratio_to_partners(view: View) -> Chart | None:
-    """A row for each partner, and below it a row for each configuration that is set against it."""
+def ratios(view: View) -> Chart | None:
+    """A row for each base, and below it a row for each configuration that is set against it."""
     effects, theirs, rows = view.effects, view.figure.reported_speed_up, []
     for base in {effect.to.id: effect.to for effect in effects}.values():
         rows += [Comparison(base, base), *(e for e in effects if e.to.id == base.id)]
     series = [effect.of for effect in rows]
-    if not any(effect.of.records for effect in effects):
+    if not any(effect.of.ok and effect.to.ok for effect in effects):
         return None
     labels = list(map(view.label, series))
     if theirs:

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from grambench.analysis import scaling
-from grambench.analysis.scaling import AIM, MOST_WORKERS
+from grambench.analysis.scaling import AIM
 from grambench.analysis.wording import engine_words
 from grambench.report.figures import drawing
 from grambench.report.figures.drawing import GREY, INK, Chart
@@ -14,6 +14,7 @@ from grambench.report.figures.lines import line_looks
 from grambench.report.views import View
 from grambench.units import format_seconds, format_size
 
+MOST_WORKERS = 10_000
 SHOWN_BYTES = 1e11  # the text for which times are drawn
 TOO_SMALL = "our run is too small to predict from"
 

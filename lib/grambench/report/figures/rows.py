@@ -19,7 +19,8 @@ def _measure(panel: Axes, view: View, series: Sequence[Series], metric: str, col
     for row, one in enumerate(series):
         theirs = (view.entry(declared.reported, one) or [])[column : column + 1]
         if not (sample := one.sample(metric)):
-            drawing.note_absence(panel, row, one)
+            if not (theirs and one.ok):  # words would lie under their mark
+                drawing.note_absence(panel, row, one)
         elif declared.bars:
             panel.barh(row, sample.mean, 0.7, color=(BLUE, SKY)[column % 2])
         elif declared.reported:
@@ -37,6 +38,8 @@ def _measure(panel: Axes, view: View, series: Sequence[Series], metric: str, col
         panel, "x", metric, log, room=0 if declared.bars else 0.05 if declared.reported else 0.3
     )
     title = drawing.scaled(metric_words(metric), panel.get_xscale() == "log")
+    if declared.reported and not any(one.sample(metric) for one in series):
+        title += " (not measured here)"
     panel.set_title(textwrap.fill(title, 70 // len(panel.figure.axes) - 4))
 
 

@@ -13,8 +13,11 @@ from grambench.units import format_seconds, format_size
 
 
 def _equation(fit: Fit) -> str:
+    if not fit.holds:
+        return f"{fit.name}: no straight line predicts its largest size"
     rate = f"{format_size(1 / fit.s_per_byte)}/s" if fit.rate_known else "an unknown rate"
-    return f"{fit.name}: {format_seconds(fit.fixed_s)} to start, then {rate}"
+    start = f"{format_seconds(fit.fixed_s)} to start" if fit.fixed_s else "no start-up to speak of"
+    return f"{fit.name}: {start}, then {rate}"
 
 
 def fitted_lines(view: View) -> Chart | None:

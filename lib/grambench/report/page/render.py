@@ -53,7 +53,6 @@ def render_page(
         "totals": cautions.totals(results),
         "failures": cautions.failures(results),
         "cautions": cautions.doubts(results),
-        "drift": cautions.drift(results),
         "sections": shown,
         "terms": {term: meaning for own in terms for term, meaning in own.items()},
         "charts": {name: (charts[name][0], _base64(charts[name][1])) for name in drawn},

@@ -55,7 +55,7 @@ class JarEngine(HadoopPeer):
         self.call(options)
         super().require(options)
         for path in map(existing, self.peer.files):
-            here = Path(path.name)
+            here = self.folder / path.name
             if not cluster_for(options).on_yarn and here.exists() and not here.samefile(path):
                 raise UsageError(
                     f"The embedded runner's tasks work in your folder, where {here} would hide "
@@ -76,7 +76,8 @@ class JarEngine(HadoopPeer):
         return call_of_jar(self.name, self.jar(options), self.words)
 
     def sources(self) -> Iterable[Path]:
-        named = named_files([*self.peer.command, *(str(locate(name)) for name in self.peer.java)])
+        jars = [str(locate(name).absolute()) for name in self.peer.java]
+        named = named_files([*self.peer.command, *jars], self.folder)
         return [*named, *(file for name in self.peer.files for file in files_below(locate(name)))]
 
     def _mentions(self, pattern: bytes, options: Options) -> bool:
@@ -122,7 +123,8 @@ class JarEngine(HadoopPeer):
             arguments = [_filled(word, paths, values) for word in _anchored(words)]
             settings = _settings(cluster, run, staged.nested)
             files, jar = list(map(existing, self.peer.files)), self.jar(run.options)
-            yield [Submission(self.name, settings, arguments, files, jar, program, Path.cwd())]
+            home = self.folder.resolve()
+            yield [Submission(self.name, settings, arguments, files, jar, program, home)]
 
 
 def _filled(word: str, paths: Mapping[str, str], values: Mapping[str, list[str]]) -> str:
@@ -151,5 +153,5 @@ def _anchored(words: list[str]) -> Iterator[str]:
 
 def _full_uri(word: str) -> str:
     name, mark, alias = word.partition("#")
-    path = Path(name)
+    path = locate(name)
     return path.absolute().as_uri() + mark + alias if name and path.exists() else word
