@@ -95,9 +95,9 @@ def test_a_newcomers_first_visit(tmp_path, monkeypatch):
         assert first.locator("h1").inner_text().startswith("Your first job on Hadoop")
         page.locator(".jp-BreadCrumbs-home").click()
         page.locator(".jp-DirListing-itemText", has_text="experiments").wait_for()
-        first.get_by_text("A mean as a combiner changed the answer.").wait_for()
+        first.get_by_text("The check found MeanLength wrong.").wait_for()
         assert first.locator(RED).count() == 0
-        assert first.get_by_text("The answer is the same.").count() == 3  # the native core's too
+        assert first.get_by_text("The answer is the same.").count() == 4  # the native core's too
         for theme in ("Dark", "Light"):
             command(page, "apputils:change-theme", theme=f"JupyterLab {theme}")
             page.locator(f'body[data-jp-theme-name="JupyterLab {theme}"]').wait_for(
@@ -106,7 +106,7 @@ def test_a_newcomers_first_visit(tmp_path, monkeypatch):
             overflows = first.locator(".jp-OutputArea-output").evaluate_all(
                 "all => all.filter(one => one.scrollWidth > one.clientWidth + 1).length"
             )
-            assert overflows == 0 and first.locator(".jp-OutputArea-output img").count() == 4
+            assert overflows == 0 and first.locator(".jp-OutputArea-output img").count() == 5
 
         first.get_by_role("link", name="general").click()
         page.locator("h1:visible", has_text="Any experiment").wait_for()

@@ -254,15 +254,52 @@ def test_a_class_takes_along_what_it_uses_from_earlier_cells(kernel):
     assert "reducer(s): start-up" in kernel.run("run.advice").text
 
 
-@pytest.mark.parametrize(
-    ("cell", "sentence"),
-    [
-        ("import sqlite3\nhelp = sqlite3.connect(':memory:')", "Make it inside the job"),
-        ("def make():\n    return lambda line: 1\nhelp = make()", "made inside a function"),
-    ],
-)
-def test_what_cannot_travel_is_named(kernel, cell, sentence):
-    kernel.run(cell)
+def test_what_cannot_travel_is_named(kernel):
+    kernel.run("import sqlite3\nhelp = sqlite3.connect(':memory:')")
     kernel.run("class Job(MRJob):\n    def mapper(self, _, line):\n        yield line, help(line)")
     said = kernel.error('run_job(Job, "synthetic")')
-    assert said.startswith("Job uses help, which cannot be sent") and sentence in said
+    assert said.startswith("Job uses help, which cannot be sent") and "in `mapper_init`" in said
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "cause"),
+    [
+        ("yield line, {1}", 3, "mapper gave ('red fox', {1}), which cannot be sent"),
+        ("return line, 1", 2, "mapper returned ('red fox', 1). Write `yield key, value`"),
+        ("yield line", 3, "mapper must yield two things"),
+        ("print('saw', line); yield line, 1", 3, "printed 'saw red fox'"),
+    ],
+)
+def test_a_mistake_in_a_cell_is_told_at_its_line_on_hadoop_and_by_follow(kernel, body, line, cause):
+    Path("a.txt").write_text("red fox\n")
+    kernel.run(
+        f"class Job(MRJob):\n    def mapper(self, _, line):\n        {body}\n"
+        "    def reducer(self, key, values):\n        yield key, sum(values)"
+    )
+    for call in ('run_job(Job, "a.txt")', 'follow(Job, "red fox")'):
+        said = kernel.error(call)
+        assert re.search(rf"Cell In\[\d+\], line {line} \(`", said) and cause in said
+
+
+def test_an_error_in_a_helper_names_its_cell_and_a_timed_class_runs(kernel):
+    Path("a.txt").write_text("red fox\n")
+    kernel.run("def pick(place):\n    return lambda line: line.split()[place]\nword = pick(5)")
+    number = int(kernel.run("print(get_ipython().execution_count)").stdout)
+    kernel.run(
+        "%%time\nclass Job(MRJob):\n    def mapper(self, _, line):\n        yield word(line), 1"
+    )
+    said = kernel.error('run_job(Job, "a.txt")')
+    cell = re.search(r'"Cell In\[(\d+)\]", line 2, in <lambda>\n +return lambda line', said)
+    assert "IndexError" in said and number - int(cell[1]) in (1, 2)
+    kernel.run("word = pick(1)")
+    assert kernel.run('print(*run_job(Job, "a.txt").answer["key"])').stdout == "fox\n"
+
+
+def test_follow_has_counters_and_an_input_file_as_hadoop_has(kernel):
+    kernel.run(
+        "import os\nclass Job(MRJob):\n    def mapper(self, _, line):\n"
+        "        self.increment_counter('File stats', 'lines')\n"
+        "        yield os.environ['map_input_file'], (1, 2)"
+    )
+    done = kernel.run("print([t.get_text() for t in follow(Job, 'a').axes[0].texts])")
+    assert "'input/text', [1, 2]" in done.stdout and done.stderr == ""

@@ -104,16 +104,19 @@ def test_the_ngrams_notebook_shows_the_code_one_run_and_what_was_counted():
     assert pictures(done)[1] == "Rank against frequency"
 
 
+@pytest.mark.slow
 def test_the_first_notebook_runs_a_class_from_a_cell_and_finds_the_broken_combiner():
     Path("books").mkdir()
     Path("books/a.txt").write_text("To to to\n")
     Path("books/b.txt").write_text("tremendous\n")
     done = execute("start", books="books")
     verdicts = [one["text/plain"].splitlines()[-1] for one in done.shown]
-    assert verdicts.count("The answer is the same.") == 3
-    assert "For 't', no combiner has 4, but mean as combiner has 6." in done.text
+    assert verdicts.count("The answer is the same.") == 4
+    assert "as a mean of means does" in done.text and "one task fails: where" in str(pictures(done))
     assert "word count: 4 records emitted, 2 shuffled" in pictures(done)
-    assert "from 4 records to 2. A mean as a combiner changed" in done.shown[-1]["text/markdown"]
+    assert (
+        "from 4 records to 2. The check found MeanLength wrong" in done.shown[-1]["text/markdown"]
+    )
     assert not Path("results").exists()
 
 

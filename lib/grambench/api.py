@@ -10,6 +10,7 @@ from grambench.system.kernel import shell
 if TYPE_CHECKING:
     import pandas as pd
 
+    from grambench.notebook.checking import JobCheck
     from grambench.notebook.run import JobRun
 
 if shell():  # so that the next cell can import mrjob, on a Python that lacks what it needs
@@ -77,6 +78,18 @@ def run_job(job: Paths | type, paths: Paths | None = None, **options: Any) -> "J
     if paths is None:
         return one_run.of_configuration(job, **options)
     return one_run.of_job(job, _names(paths), **options)
+
+
+@short_errors()
+def check(job: Paths | type, paths: Paths, **options: Any) -> "JobCheck":
+    """Run a job of your own under all that Hadoop is free to do, and say whether it is right.
+
+    `job` and `paths` are as for `run_job`. `against` names a job that gives the right answer, and
+    `reducers=1` says that yours is meant for one reducer.
+    """
+    from grambench.notebook.checking import check_job
+
+    return check_job(job, _names(paths), **options)
 
 
 def _names(paths: Paths) -> list[str]:

@@ -181,3 +181,17 @@ def read_options(declared: Mapping[str, Option], given: Mapping[str, Any]) -> Op
         if value is not None and (read := declared[name].read(value)) != {}:
             tidy[name] = read
     return tidy
+
+
+def flags_of(options: Options) -> list[str]:
+    """The words that ask for an engine's options on a command line."""
+    words = []
+    for name, value in options.items():
+        option = ENGINE_OPTIONS[name]
+        if option.kind is KEYS:
+            words += [word for pair in value.items() for word in (option.flag, "=".join(pair))]
+        elif value is False:
+            words.append(f"--no{option.flag[1:]}")
+        else:
+            words += option.words(value)
+    return words

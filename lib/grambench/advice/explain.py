@@ -45,7 +45,10 @@ def explain_record(record: Record) -> Explanation:
     if not jobs:
         cpu = f" and {format_seconds(record.cpu_s)} of CPU time" if record.cpu_s else ""
         return Explanation([f"{took}{cpu}. It had no Hadoop job, so it has no counters to read."])
-    return _advise([f"{took} on the {record.cluster} cluster.", *account], jobs, wall_s)
+    where = f"on the {record.cluster} cluster"
+    if any(job.warm for job in record.jobs):
+        where += ", in a warm JVM that had started already"
+    return _advise([f"{took} {where}.", *account], jobs, wall_s)
 
 
 def explain_job(job: Job) -> Explanation:

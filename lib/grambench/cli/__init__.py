@@ -15,6 +15,7 @@ from grambench.system.console import say
 COMMANDS = (
     *JOBS,
     "job",
+    "check",
     "exec",
     "study",
     "run",
@@ -32,6 +33,7 @@ EXAMPLES = """\
   grambench run letters/06           rerun one configuration
   grambench ngrams -i books --top 20
   grambench job wordcount.py -i books
+  grambench check wordcount.py -i books     is it right, whatever Hadoop does?
   grambench exec -- ./run.sh         a course's own script, on HDFS and YARN
   grambench COMMAND --help
 """
@@ -92,7 +94,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     words = list(sys.argv[1:] if argv is None else argv)
     passed_on: list[str] = []
-    if words[:1] == ["job"] and "--" in words:  # argparse cannot keep these apart from a PROGRAM
+    # argparse cannot keep these apart from a PROGRAM.
+    if words[:1] in (["job"], ["check"], ["tune"]) and "--" in words:
         words, passed_on = words[: words.index("--")], words[words.index("--") + 1 :]
     if words[:1] != ["exec"]:
         words = _join_dashed_inputs(words)

@@ -17,14 +17,19 @@ from grambench.text.ngrams import SIZES
 MOST_ROWS = 40  # of a small job's table on a terminal
 
 
-def add_place_flags(parser: argparse.ArgumentParser) -> None:
+def add_input_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("-i", "--input", action="append", required=True, metavar="PATH",
         help="a file, folder or glob, or - for standard input; may be repeated")  # fmt: skip
+    add("--encoding", default="utf-8", metavar="NAME", help="the input's (default: utf-8)")
+
+
+def add_place_flags(parser: argparse.ArgumentParser) -> None:
+    add_input_flags(parser)
+    add = parser.add_argument
     add("-o", "--output", metavar="DIR", help="write part files here, not to standard output")
     add("-t", "--tmp", metavar="DIR", help="where intermediate files go")
     add("--force", action="store_true", help="replace an earlier answer in the output folder")
-    add("--encoding", default="utf-8", metavar="NAME", help="the input's (default: utf-8)")
     add("--record", type=Path, metavar="FILE", help="write the run's record, as JSON")
 
 
@@ -69,7 +74,9 @@ class CountCommand:
         if preview and not places.record:  # a record must time what was asked for
             top = {"top": answers.TOP_ROWS}
             counts = {n: dataclasses.replace(c, values=c.values | top) for n, c in counts.items()}
-        with counted_each(counts, args.engine, options, places, sys.stderr.isatty()) as folders:
+        with counted_each(
+            counts, args.engine, options, places, progress=sys.stderr.isatty()
+        ) as folders:
             for count, folder in zip(counts.values(), folders, strict=True):
                 if folder and table:
                     _print_table(folder, count)

@@ -22,7 +22,9 @@ class Difference(NamedTuple):
     theirs: list[bytes]
 
 
-def differences(ours: Iterable[bytes], theirs: Iterable[bytes]) -> Iterator[Difference]:
+def differences(
+    ours: Iterable[bytes], theirs: Iterable[bytes], tolerance: float = TOLERANCE
+) -> Iterator[Difference]:
     """The keys whose rows differ. Each side must be sorted by its bytes, as `sorted` does it."""
     loose: tuple[list[bytes], list[bytes]] = [], []  # the rows without a key
     merged = heapq.merge(_keyed(ours, 0, loose[0]), _keyed(theirs, 1, loose[1]))
@@ -30,9 +32,9 @@ def differences(ours: Iterable[bytes], theirs: Iterable[bytes]) -> Iterator[Diff
         sides: tuple[list[bytes], list[bytes]] = [], []
         for _, side, row in group:
             sides[side].append(row)
-        if found := _unequal(*sides, len(key)):
+        if found := _unequal(*sides, len(key), tolerance):
             yield Difference(key[:-1], *found)
-    if found := _unequal(*loose, 0):
+    if found := _unequal(*loose, 0, tolerance):
         yield Difference(b"", *found)
 
 
@@ -47,7 +49,7 @@ def _keyed(
 
 
 def _unequal(
-    ours: list[bytes], theirs: list[bytes], key_length: int
+    ours: list[bytes], theirs: list[bytes], key_length: int, tolerance: float
 ) -> tuple[list[bytes], list[bytes]] | None:
     """Both lists from the first pair of rows that differ, if there is one."""
     if ours == theirs:
@@ -61,7 +63,12 @@ def _unequal(
 
     first, second = parsed(ours), parsed(theirs)
     for place, (a, b) in enumerate(itertools.zip_longest(first, second)):
-        if not (a and b and a[0] == b[0] and all(map(_equal, a[1], b[1]))):
+        if not (
+            a
+            and b
+            and a[0] == b[0]
+            and all(_equal(x, y, tolerance) for x, y in zip(a[1], b[1], strict=True))
+        ):
             return [one[2] for one in first[place:]], [one[2] for one in second[place:]]
     return None
 
@@ -70,10 +77,10 @@ def _number(text: bytes) -> float:
     return int(text) if len(text) < 300 and text.lstrip(b"-").isdigit() else float(text)
 
 
-def _equal(one: float, other: float) -> bool:
+def _equal(one: float, other: float, tolerance: float) -> bool:
     if isinstance(one, int) and isinstance(other, int):  # a count is off even by one in a billion
         return one == other
-    return math.isclose(one, other, rel_tol=TOLERANCE)
+    return math.isclose(one, other, rel_tol=tolerance)
 
 
 def first_difference(

@@ -48,7 +48,7 @@ def run_count(
                 record.versions |= versions
                 record.jobs = run.jobs
                 run.source.warm()
-                record.busy_cores = busy_cores()
+                record.busy_cores = None if run.jvm else busy_cores()  # that takes 0.1 s
             usage = engine.run(run)
     except (GrambenchError, OSError) as error:
         if not record:

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from grambench.catalog import Count
 from grambench.corpus.inputs import Source, find_inputs, gather, is_remote
@@ -103,15 +104,10 @@ def _path_of(uri: str) -> str:
 
 @contextmanager
 def counted(
-    count: Count,
-    engine: Engine | str | None,
-    options: Options,
-    places: Places,
-    progress: bool = False,
-    timeout_s: float | None = None,
+    count: Count, engine: Engine | str | None, options: Options, places: Places, **how: Any
 ) -> Iterator[Path | None]:
     """Count, and give the folder of part files. It is None where the answer is on a cluster."""
-    with counted_each({"": count}, engine, options, places, progress, timeout_s) as (folder,):
+    with counted_each({"": count}, engine, options, places, **how) as (folder,):
         yield folder
 
 
@@ -121,10 +117,12 @@ def counted_each(
     chosen: Engine | str | None,
     options: Options,
     places: Places,
-    progress: bool = False,
-    timeout_s: float | None = None,
+    **how: Any,
 ) -> Iterator[list[Path | None]]:
-    """Several counts of one input. Their names go into those of their folders and records."""
+    """Several counts of one input. Their names go into those of their folders and records.
+
+    `how` are fields of each Run, such as `progress`.
+    """
     first = next(iter(counts.values()))
     engine = _choose_engine(chosen, first, options, places)
     record = places.record
@@ -155,12 +153,11 @@ def counted_each(
                 output=draft / name,
                 logs=cache_folder() / "logs",
                 measured=record is not None,
-                progress=progress,
                 shows_words=True,
-                timeout_s=timeout_s,
                 remote_output=remote.get(name),
                 remote_tmp=places.remote_tmp,
                 force=places.force,
+                **how,
             )
             _run(engine, run, records.get(name))
             (run.output / "_SUCCESS").touch()

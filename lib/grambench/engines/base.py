@@ -17,6 +17,7 @@ from grambench.system.workspace import Workspace
 
 if TYPE_CHECKING:
     from grambench.formats.records import Job
+    from grambench.hadoop.job.submit import Jvm
 
 
 class Unavailable(GrambenchError):
@@ -38,6 +39,7 @@ class Run:
     remote_output: str | None = None  # where the answer stays, if it stays on a cluster
     remote_tmp: str | None = None
     force: bool = False
+    jvm: "Jvm | None" = None  # a warm one, for Streaming jobs on the embedded runner
     jobs: "list[Job]" = field(default_factory=list)  # filled as jobs end, so a failure keeps them
 
     def deadline(self) -> float | None:

@@ -58,6 +58,7 @@ class Job(Stored):
     peak_rss_bytes: int | None = None
     settings: dict[str, str] = {}
     task_span_s: float | None = None  # embedded: from the first task's start to the last one's end
+    warm: bool = False  # whether it ran in a JVM that had run a job before
     api: Literal["old", "new"] | None = None  # of a user's jar, where its classes use only one
     map_counters: Counters | None = None
     reduce_counters: Counters | None = None

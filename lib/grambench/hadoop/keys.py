@@ -9,6 +9,13 @@ LOCAL_MAPS = "mapreduce.local.map.tasks.maximum"
 LOCAL_REDUCES = "mapreduce.local.reduce.tasks.maximum"
 # Hadoop's default. The embedded runner's tasks are threads, which would share static fields.
 ONE_AT_A_TIME = {LOCAL_MAPS: "1", LOCAL_REDUCES: "1"}
+# The client otherwise looks for the job's end once a second, or every five if it prints nothing.
+QUICK_POLLING = {
+    "mapreduce.client.progressmonitor.pollinterval": "20",
+    "mapreduce.client.completion.pollinterval": "20",
+}
+# Two keys of `check`'s trials: the jar of its classes, and whether tasks are kept apart.
+TRIAL_JAR, TRIAL_RETRY = "grambench.trial.jar", "grambench.trial.retry"
 ALWAYS = {
     "stream.map.input.ignoreKey": "true",  # or packed lines arrive behind their offsets
     "stream.jobconf.truncate.limit": "20000",  # settings reach tasks as environment variables

@@ -1,23 +1,31 @@
 """A few lines on their way through an MRJob, as a picture."""
 
+import io
 import itertools
 import json
+import os
 import textwrap
 from collections.abc import Iterable, Sequence
+from contextlib import redirect_stdout
+from functools import partial
 from typing import Any
+from unittest import mock
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from grambench.errors import UsageError
+from grambench.errors import GrambenchError, UsageError
+from grambench.jobs.mistakes import Mistake, Printed, explained
 from grambench.notebook.errors import short_errors
 from grambench.notebook.job_from_class import job_class
 from grambench.notebook.pictures import COLOURS, titled
 from grambench.report.figures import drawing
+from grambench.system.kernel import source_name
 
 Pair = tuple[Any, Any]
 Column = list[list[Pair]]  # the records of one stage, by task
 MOST_RECORDS = 40
+TASKS_VARIABLES = dict.fromkeys(["map_input_file", "mapreduce_map_input_file"], "input/text")
 STAGES = {
     "map": "emits (key, value)",
     "combine": "within each map task",
@@ -37,22 +45,47 @@ def _few(pairs: Iterable[Pair]) -> list[Pair]:
     return found
 
 
+def _task(job: Any, arguments: list[str], role: str, pairs: Iterable[Pair]) -> list[Pair]:
+    """What one task emits, after the protocol that carries it to the next."""
+    task = job(arguments).sandbox()  # its counters go nowhere
+    write = task.pick_protocols(0, role)[1]
+    emit = {"mapper": task.map_pairs, "combiner": task.combine_pairs, "reducer": task.reduce_pairs}
+
+    def write_line(key: Any, value: Any) -> Pair:
+        pair: Pair = write.__self__.read(write(key, value))
+        return pair
+
+    printed = Printed(io.StringIO())
+    try:
+        with (
+            mock.patch.dict(os.environ, TASKS_VARIABLES),
+            redirect_stdout(printed),
+            explained(task, source_name),
+        ):
+            emitted = _few(itertools.starmap(write_line, emit[role](pairs)))
+    except Mistake as mistake:
+        raise GrambenchError(mistake) from None
+    if complaint := printed.complaint(write, source_name):
+        raise GrambenchError(complaint)
+    return emitted
+
+
 def _stages(job: Any, lines: Sequence[str], arguments: list[str]) -> dict[str, Column]:
     steps = job(arguments).steps()
     if not steps:
         raise UsageError(f"{job.__name__} has no steps: give it a mapper or a reducer.")
-    roles, tasks = steps[0].description(0), [job(arguments) for _ in lines]
-    tasks = [_few(task.map_pairs([(None, line)])) for task, line in zip(tasks, lines, strict=True)]
+    roles, run = steps[0].description(0), partial(_task, job, arguments)
+    read = job(arguments).input_protocol().read
+    tasks = [run("mapper", [read(line.encode())]) for line in lines]
     _few(itertools.chain(*tasks))
     stages = {"map": tasks}
     if "combiner" in roles:
-        tasks = [_few(job(arguments).combine_pairs(sorted(own, key=_key))) for own in tasks]
-        stages["combine"] = tasks
+        stages["combine"] = tasks = [run("combiner", sorted(own, key=_key)) for own in tasks]
     if "reducer" in roles:
         ordered = sorted(itertools.chain(*tasks), key=_key)
         groups = (list(group) for _, group in itertools.groupby(ordered, _key))
         stages["shuffle"] = [[(group[0][0], [value for _, value in group]) for group in groups]]
-        stages["reduce"] = [_few(job(arguments).reduce_pairs(ordered))]
+        stages["reduce"] = [run("reducer", ordered)]
     return stages
 
 

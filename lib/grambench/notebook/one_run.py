@@ -1,24 +1,28 @@
 """One run for a caller in Python: of a job on files, or of a configuration in its study."""
 
+import atexit
 import os
 import re
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from grambench.catalog import JOBS, request
+from grambench.coach.bench import as_in_trial
 from grambench.corpus.generate import generate
 from grambench.count.places import Places
 from grambench.count.single import counted
 from grambench.engines import get_engine
-from grambench.engines.base import Engine
+from grambench.engines.own.on_hadoop import HadoopPeer
 from grambench.engines.peer import hadoop_peer, named_program
-from grambench.errors import UsageError
+from grambench.errors import GrambenchError, UsageError
 from grambench.formats.experiments import HADOOPS_JAR, Peer
 from grambench.formats.library import locate
 from grambench.formats.records import read_record
+from grambench.hadoop.clusters.warm import WarmJvm, embedded_jar
 from grambench.notebook.answers import answer_table
 from grambench.notebook.job_from_class import job_class, write_job
 from grambench.notebook.run import JobRun
@@ -55,17 +59,37 @@ def of_configuration(
     return JobRun(plan[0].id, record)
 
 
-def _plain_text(folder: Path) -> str:
-    """Made-up English in ASCII, where a textbook's idea of a word is the same as ours."""
+@cache
+def kernels_jvm() -> WarmJvm:
+    """The JVM of this process, which ends with it."""
+    atexit.register((jvm := WarmJvm()).close)
+    return jvm
+
+
+def _can_be_warm() -> bool:
+    try:
+        return bool(embedded_jar())
+    except GrambenchError:  # it takes a JDK, where Streaming alone needs only Java
+        return False
+
+
+def is_synthetic(paths: list[str]) -> bool:
+    return paths == [SYNTHETIC] and not locate(SYNTHETIC).exists()
+
+
+def local_inputs(paths: list[str], folder: Path) -> list[str]:
+    """Synthetic text is made-up English in ASCII, where a textbook's idea of a word is ours too."""
+    if not is_synthetic(paths):
+        return [str(locate(path)) for path in paths]
     generate(text := folder / "english", size=SYNTHETIC_BYTES, files=SYNTHETIC_FILES)
     for path in text.glob("*.txt"):
         path.write_bytes(re.sub(rb"\S*[\x80-\xff]\S*", b"", path.read_bytes()))
-    return str(text)
+    return [str(text)]
 
 
-def _own_engine(
+def own_engine(
     job: object, arguments: Sequence[str], files: Sequence[str], folder: Path
-) -> Engine:
+) -> HadoopPeer:
     if isinstance(arguments, str) or isinstance(files, str | os.PathLike):
         raise UsageError('arguments and files are lists, such as ["-n", "2"] and ["stop.txt"].')
     words, shipped = list(map(str, arguments)), list(map(str, files))
@@ -92,11 +116,13 @@ def of_job(
     arguments: Sequence[str] = (),
     files: Sequence[str] = (),
     timeout: float | None = None,
+    trial: str | None = None,
+    warm: bool = True,
     **given: Any,
 ) -> JobRun:
     ours = job if isinstance(job, str) and job in JOBS else None
-    if ours and (arguments or files):
-        raise UsageError(f"arguments and files are for a job of your own, not for {ours}.")
+    if ours and (arguments or files or trial):
+        raise UsageError(f"arguments, files and trial are for a job of your own, not for {ours}.")
     if engine and not ours:
         raise UsageError(f"A job of your own runs on Hadoop; engine is for {' and '.join(JOBS)}.")
     count, options = request(ours, given)
@@ -104,21 +130,22 @@ def of_job(
     with open_workspace() as space, status_line() as write:
         folder = space.subfolder("job")
         chosen = (
-            get_engine(engine or "hadoop") if ours else _own_engine(job, arguments, files, folder)
+            get_engine(engine or "hadoop") if ours else own_engine(job, arguments, files, folder)
         )
         asked = [
             f"{key}={value!r}"
-            for key, value in {"engine": engine, **given}.items()
+            for key, value in {"engine": engine, "trial": trial, **given}.items()
             if value is not None
         ]
         name = str(label or ", ".join([ours or chosen.name, *asked]))
         write(f"Running {name}…")
-        synthetic = paths == [SYNTHETIC] and not locate(SYNTHETIC).exists()
-        inputs = (
-            [_plain_text(space.subfolder("text"))] if synthetic else [str(locate(p)) for p in paths]
-        )
+        inputs = local_inputs(paths, space.subfolder("text"))
         places = Places(inputs, encoding, record=space.subfolder("record") / "run.json")
-        with counted(count, chosen, options, places, timeout_s=timeout_s) as output:
+        if trial and isinstance(chosen, HadoopPeer):
+            options = as_in_trial(trial, chosen, options, places)
+        embedded = "cluster" in chosen.accepts and given.get("cluster") in (None, "embedded")
+        jvm = kernels_jvm() if warm and embedded and _can_be_warm() else None
+        with counted(count, chosen, options, places, timeout_s=timeout_s, jvm=jvm) as output:
             assert output and places.record
             if ours:
                 answer = answer_table(output, count)
@@ -126,5 +153,5 @@ def of_job(
                 answer = pd.DataFrame(list(chosen.pairs(output)), columns=["key", "value"])
         record = read_record(places.record)
     if record.input:
-        record.input.synthetic = synthetic
+        record.input.synthetic = is_synthetic(paths)
     return JobRun(name, record, answer)

@@ -36,6 +36,8 @@ class JobRun:
     def __repr__(self) -> str:
         run = self.record
         where = f"Hadoop ({run.cluster})" if run.cluster else f"the {run.engine} engine"
+        if any(job.warm for job in run.jobs):
+            where = f"Hadoop ({run.cluster}, in a warm JVM)"
         if run.status != "ok":
             return f"{self.name} on {where}: {run.status}. {run.reason}"
         words = f"{self.name} took {quantity(run.wall_s, 'wall_s')} on {where}"
@@ -114,6 +116,8 @@ def _kept_answer(record: Record) -> pd.DataFrame:
 def _column(run: JobRun) -> "pd.Series[Any]":
     record = run.record
     found: dict[Any, Any] = {"Time": quantity(record.wall_s, "wall_s")}
+    if any(job.warm for job in record.jobs):
+        found["Time"] += " (warm)"
     found["Peak of memory"] = quantity(record.peak_rss_bytes, "peak_rss_bytes")
     found["Rows in the answer"] = record.answer and record.answer.rows
     if record.jobs:  # summed over its jobs

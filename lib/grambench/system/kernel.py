@@ -12,9 +12,10 @@ def shell() -> Any:
     return found if hasattr(found, "kernel") else None
 
 
-def executed_cells() -> list[str]:
-    """The code of each cell that has run, the earliest first."""
-    return list(shell().history_manager.input_hist_parsed) if shell() else []
+def source_name(file: str) -> str:
+    """What the user calls a source file: "Cell In[3]", if it is a cell."""
+    label = shell().compile.format_code_name(file) if shell() else None
+    return " ".join(label) if label else file
 
 
 @contextmanager

@@ -10,11 +10,11 @@ import os
 import select
 import subprocess
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Protocol
+from typing import IO, TYPE_CHECKING, Any, Protocol
 
 from grambench.errors import GrambenchError
 from grambench.system.native import native_program
@@ -39,6 +39,7 @@ class Usage:
     cpu_s: float | None = None
     peak_rss_bytes: int | None = None
     samples: Samples | None = None
+    warm: bool = False  # whether its JVM had run a job before
 
     def then(self, later: "Usage") -> "Usage":
         """The usage of this step and the one after it."""
@@ -90,60 +91,71 @@ def require_time(deadline: float | None) -> None:
         raise GrambenchError("The run passed its time limit, and was stopped.")
 
 
-def run_measured(
-    command: Sequence[str | Path],
-    *,
-    stdout: IO[bytes] | int | None = None,
-    stderr: IO[bytes] | int | None = None,
-    cwd: Path | None = None,
-    env: Mapping[str, str] | None = None,
-    sample: bool = True,
-    deadline: float | None = None,
-    bystanders: Bystanders | None = None,
-    watch: Callable[[], None] | None = None,
-) -> tuple[int, Usage]:
-    """Run a command to its end, and return its exit code and usage.
-
-    `deadline` is on the monotonic clock. `watch` is called now and then, and may raise.
-    """
+@contextmanager
+def launched(
+    command: Sequence[str | Path], **streams: Any
+) -> Iterator[tuple["subprocess.Popen[bytes]", IO[bytes]]]:
+    """A command that ends when we leave, and the pipe on which its launcher then reports."""
     lifeline, held = os.pipe()
     report, report_end = os.pipe()
     launch = ["measure", "--report", f"/dev/fd/{report_end}", "--lifeline", str(lifeline), "--"]
-    cpu_before = bystanders.cpu_s() if bystanders else 0.0
-    samples: Samples = []
     with open(held, "wb") as holding, open(report, "rb") as reading:
         try:
             launcher = subprocess.Popen(
                 [native_program(), *launch, *command],
-                stdin=subprocess.DEVNULL,
-                stdout=stdout,
-                stderr=stderr,
-                cwd=cwd,
-                env=env,
                 pass_fds=(lifeline, report_end),
                 start_new_session=True,  # Ctrl-C reaches us alone, and we end it in good order
+                **streams,
             )
         finally:
             os.close(lifeline)
             os.close(report_end)
-        start = time.monotonic()
-        try:
-            memory = TreeMemory(launcher.pid, bystanders) if sample else None
-            # Sampling costs a little CPU, so it slows down as the run grows long.
-            while not select.select(
-                [reading], [], [], min(0.25, 0.003 + (time.monotonic() - start) / 8)
-            )[0]:
-                if memory and (size := memory.resident_bytes()):
-                    samples.append((round(time.monotonic() - start, 3), size))
-                require_time(deadline)
-                if watch:
-                    watch()
-            launcher.wait()
-        finally:
-            holding.close()
-            launcher.wait()
-        os.set_blocking(report, False)  # something that the command left behind may hold the pipe
-        written = reading.read()
+        with launcher:
+            try:
+                yield launcher, reading
+            finally:
+                holding.close()
+                launcher.wait()
+
+
+def sample_until(pipe: IO[bytes], memory: TreeMemory | None, watch: Callable[[], None]) -> Samples:
+    """Wait until the pipe has something to read. `watch` is called now and then, and may raise."""
+    start, samples = time.monotonic(), Samples()
+    # Sampling costs a little CPU, so it slows down as the run grows long.
+    while not select.select([pipe], [], [], min(0.25, 0.003 + (time.monotonic() - start) / 8))[0]:
+        if memory and (size := memory.resident_bytes()):
+            samples.append((round(time.monotonic() - start, 3), size))
+        watch()
+    return samples
+
+
+def run_measured(
+    command: Sequence[str | Path],
+    *,
+    sample: bool = True,
+    deadline: float | None = None,
+    bystanders: Bystanders | None = None,
+    watch: Callable[[], None] = lambda: None,
+    stdin: IO[bytes] | int = subprocess.DEVNULL,
+    **streams: Any,
+) -> tuple[int, Usage]:
+    """Run a command to its end, and return its exit code and usage.
+
+    `deadline` is on the monotonic clock. `streams` are Popen's: stdout, stderr, cwd and env.
+    """
+
+    def watch_the_clock() -> None:
+        require_time(deadline)
+        watch()
+
+    cpu_before = bystanders.cpu_s() if bystanders else 0.0
+    with launched(command, stdin=stdin, **streams) as (launcher, report):
+        memory = TreeMemory(launcher.pid, bystanders) if sample else None
+        samples = sample_until(report, memory, watch_the_clock)
+        launcher.wait()
+        # Something that the command left behind may hold the pipe.
+        os.set_blocking(report.fileno(), False)
+        written = report.read()
     if not written:
         raise GrambenchError(f"The launcher of {command[0]} ended without a measurement.")
     facts = json.loads(written)

@@ -7,6 +7,7 @@ runs on Python 3.9 and uses nothing of grambench but jobs/.
 
 from __future__ import annotations
 
+import importlib
 import json
 import os
 import sys
@@ -15,6 +16,7 @@ import types
 from typing import Any, NoReturn
 
 HONOURED = {"cmdenv", "jobconf", "libjars", "upload_archives", "upload_dirs", "upload_files"}
+ROLES = ("mapper", "combiner", "reducer")
 TASK = "grambench-task"  # in a description, where the command that starts this file belongs
 
 
@@ -44,6 +46,7 @@ def describe(job: Any) -> dict[str, Any]:
     """What mrjob's own runners would submit."""
     from mrjob.bin import MRJobBinRunner
     from mrjob.conf import combine_jobconfs
+    from mrjob.protocol import JSONProtocol
 
     check(job)
     kind = type("Planner", (MRJobBinRunner,), {"_STEP_TYPES": {"streaming"}, "alias": "hadoop"})
@@ -61,7 +64,7 @@ def describe(job: Any) -> dict[str, Any]:
                 {
                     "commands": {
                         role: runner._substep_args(number, role) if role in step else ["cat"]
-                        for role in ("mapper", "combiner", "reducer")
+                        for role in ROLES
                         if role in step or role == "mapper"
                     },
                     "settings": combine_jobconfs(step.get("jobconf")),
@@ -78,7 +81,58 @@ def describe(job: Any) -> dict[str, Any]:
             "partitioner": runner._partitioner or runner._sort_values_partitioner(),
             "input_format": job.hadoop_input_format(),
             "output_format": job.hadoop_output_format(),
+            "sends_json": type(job.internal_protocol()) is JSONProtocol,
+            "writes_json": type(job.output_protocol()) is JSONProtocol,
         }
+
+
+def import_mrjob(mode: str) -> None:
+    """Quickly, since each task pays for it. Asked for distutils, setuptools loads all of itself."""
+    finders = sys.meta_path[:]
+    sys.meta_path[:] = [one for one in finders if type(one).__module__ != "_distutils_hack"]
+    importlib.import_module("grambench.jobs")  # it provides the modules that mrjob misses
+    if mode == "describe":
+        importlib.import_module("mrjob.bin")
+    else:  # only a runner needs the HTTP client
+        sys.modules["urllib.request"] = unused = types.ModuleType("urllib.request")
+        vars(unused).update(urlopen=None, pathname2url=None)
+        importlib.import_module("mrjob.job")
+        del sys.modules["urllib.request"]
+    if sys.meta_path != finders:  # the user's own imports get what they always did
+        sys.meta_path[:] = finders
+        for name in [name for name in sys.modules if name.partition(".")[0] == "distutils"]:
+            del sys.modules[name]
+
+
+def run_task(job: Any, execute: Any, printed: Any) -> None:
+    from grambench.jobs.mistakes import Mistake, explained
+
+    try:
+        with explained(job):
+            execute(job)
+    except Mistake as mistake:
+        sys.exit(f"error: {mistake}")
+    options, steps = job.options, job._steps_desc()
+    role = next(one for one in ROLES if getattr(options, f"run_{one}"))
+    if complaint := printed.complaint(job.pick_protocols(options.step_num, role)[1]):
+        is_last = options.step_num == len(steps) - 1 and (
+            role == "reducer" or "reducer" not in steps[-1]
+        )
+        if not is_last:
+            sys.exit(f"error: {complaint}")
+        print(complaint, file=sys.stderr)  # under plain Hadoop too, it ends up in the answer
+
+
+def decode(job: Any, file: Any) -> None:
+    from grambench.jobs.mistakes import no_record
+
+    read = job.output_protocol().read
+    for line in sys.stdin.buffer:
+        try:
+            pair = read(line.rstrip(b"\r\n"))
+        except ValueError:
+            refuse(no_record(line))
+        file.write(json.dumps(pair, default=_as_text) + "\n")
 
 
 def main() -> None:
@@ -86,11 +140,12 @@ def main() -> None:
     sys.path[0:1] = []
     # Where mrjob is not installed, as on most clusters, it comes from this archive.
     sys.path.append(os.path.join(os.path.dirname(os.path.abspath(__file__)), "tasks.zip"))
-    import grambench.jobs  # noqa: F401  (it provides the modules that mrjob misses)
-
-    # isort: split
+    import_mrjob(mode)
     from mrjob.job import MRJob
 
+    from grambench.jobs.mistakes import Printed
+
+    printed = sys.stdout = Printed(sys.stdout)
     execute = MRJob.execute
 
     def take_over(kind: Any) -> NoReturn:
@@ -101,14 +156,13 @@ def main() -> None:
             )
         job = kind()
         if mode == "task":
-            execute(job)
+            run_task(job, execute, printed)
             sys.exit()
         with open(result, "w", encoding="utf-8") as file:
             if mode == "describe":
                 json.dump(describe(job), file)
             else:
-                for pair in job.parse_output(sys.stdin.buffer):
-                    print(json.dumps(pair, default=_as_text), file=file)
+                decode(job, file)
         sys.exit()
 
     # The file runs as a program, up to the point at which it would start its job.

@@ -88,6 +88,8 @@ class HadoopPeer(PeerEngine, ClusterEngine):
 
     def run(self, run: Run) -> Usage:
         cluster, self.jobs = cluster_for(run.options).within(run.workspace), run.jobs
+        if self.has_users_java():  # for its static fields, and its System.exit
+            run.jvm = None
         with work_folder(cluster, run) as folder:
             holder = f"{folder}/answer"
             with self.submissions(cluster, run, folder, f"{holder}/{OUTPUT}") as (first, *later):

@@ -57,6 +57,7 @@ def named_files(words: Sequence[str], folder: Path) -> Iterator[Path]:
 
 class PeerEngine(Engine):
     places: frozenset[str] = frozenset()  # the placeholders that are no option's
+    patience_s: float | None = None  # how long the program may take to say what it needs
 
     def __init__(self, name: str, peer: Peer) -> None:
         self.name, self.peer, self.gives_answer = name, peer, peer.answers

@@ -23,7 +23,7 @@ from grambench.engines.pipeline.tasks import PACKED_FORMAT
 from grambench.errors import UsageError
 from grambench.hadoop.cluster import Cluster, Submission
 from grambench.hadoop.job.staging import INPUT_FOLDER, stage
-from grambench.hadoop.keys import ALWAYS, REDUCERS_KEY, split_keys
+from grambench.hadoop.keys import ALWAYS, REDUCERS_KEY, TRIAL_RETRY, split_keys
 from grambench.hadoop.settings.checks import current_names
 from grambench.options import Options, taken_by
 from grambench.system.console import warn
@@ -40,6 +40,13 @@ esac
 """
 # Of several files, Hadoop names only the first. No name is better than a wrong one.
 NAME_NO_INPUT = "unset mapreduce_map_input_file map_input_file\n"
+# Many containers set this. A task on YARN would not inherit it, nor write each record by itself.
+BUFFERED = "unset PYTHONUNBUFFERED\n"
+# On the embedded runner all tasks share a folder. On a cluster each has its own.
+OWN_FOLDER = f"""\
+mkdir -p $mapreduce_task_attempt_id && cd $mapreduce_task_attempt_id
+[ -e {HOME} ] || ln -s ../{HOME} .
+"""
 
 
 @dataclass
@@ -63,6 +70,8 @@ class Program:
     partitioner: str | None = None
     input_format: str | None = None
     output_format: str | None = None
+    sends_json: bool = False  # from task to task, as an MRJob does by default
+    writes_json: bool = False
 
     def has(self, role: str) -> bool:
         return any(step.has(role) for step in self.steps)
@@ -220,18 +229,19 @@ class StreamingEngine(HadoopPeer):
                     archive.add(path, f"files/{name}")
             for number, step in enumerate(self.program.steps, start=1):
                 for role, words in step.commands.items():
-                    script = self._task_script(words, packed=bool(options.get("pack")))
+                    script = self._task_script(words, options)
                     _add_program(archive, f"{role}-{number}", script.encode())
         return (folder / "job.tar").as_uri()
 
-    def _task_script(self, words: list[str], packed: bool) -> str:
+    def _task_script(self, words: list[str], options: Options) -> str:
         files = [f"{HOME}/files/{name}" for name in self.program.files]
         environment = {"PYTHONUTF8": "1", **self.program.environment}
         exports = shlex.join(f"{name}={value}" for name, value in environment.items())
         # A link may be there already, since tasks can share a folder.
         links = f"ln -s {shlex.join(files)} . 2>/dev/null\n" if files else ""
-        naming = NAME_NO_INPUT if packed else NAME_THE_INPUT
-        return f"{links}{naming}export {exports}\nexec {shlex.join(words)}\n"
+        naming = NAME_NO_INPUT if options.get("pack") else NAME_THE_INPUT
+        apart = OWN_FOLDER if TRIAL_RETRY in options["settings"] else ""
+        return f"{apart}{links}{naming}{BUFFERED}export {exports}\nexec {shlex.join(words)}\n"
 
 
 def _add_program(archive: tarfile.TarFile, name: str, content: bytes) -> None:

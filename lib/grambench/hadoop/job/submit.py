@@ -1,7 +1,7 @@
 """Running one job on any cluster, and collecting what it reports."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
@@ -13,7 +13,7 @@ from grambench.hadoop.job import client_log
 from grambench.hadoop.job.outcome import failed_jobs, untold_endings
 from grambench.hadoop.job.reports import failure, from_history
 from grambench.hadoop.job.words import own_lines, show_words
-from grambench.hadoop.keys import REDUCERS_KEY
+from grambench.hadoop.keys import REDUCERS_KEY, TRIAL_JAR
 from grambench.system.console import warn
 from grambench.system.logs import KEPT_BYTES, keep_log, progress_line, read_ends
 from grambench.system.measure import Usage, require_time, run_measured
@@ -21,6 +21,11 @@ from grambench.system.workspace import Workspace
 
 HEALTH_INTERVAL_S = 3
 PRINTED = "stdout"  # a driver's standard output, beside its log
+
+
+class Jvm(Protocol):
+    def run(self, words: Sequence[str], log: Path, watch: Callable[[], None]) -> tuple[int, Usage]:
+        """Run a Streaming job on the embedded runner."""
 
 
 class Run(Protocol):
@@ -31,6 +36,7 @@ class Run(Protocol):
     measured: bool
     progress: bool
     jobs: list[Job]
+    jvm: Jvm | None
 
 
 def run_job(
@@ -91,7 +97,7 @@ def _run_to_the_end(
         require_time(deadline)
 
     try:
-        code, usage = _run_client(cluster, command, job.folder, run, log, watch)
+        code, usage = _run_client(cluster, command, job, run, log, watch)
         text = log.read_text(errors="replace")
         endings = untold_endings(cluster, text, watch) if code == 0 else {}
     except GrambenchError:
@@ -108,11 +114,14 @@ def _run_to_the_end(
 def _run_client(
     cluster: Cluster,
     command: list[str],
-    folder: Path | None,
+    job: Submission,
     run: Run,
     log: Path,
     watch: Callable[[], None],
 ) -> tuple[int, Usage]:
+    folder, env = job.folder, cluster.client_env()
+    if env and TRIAL_JAR in job.settings:
+        env["HADOOP_CLASSPATH"] = job.settings[TRIAL_JAR]
     with (
         open(log, "wb") as errors,
         open(log.with_name(PRINTED), "wb") as output,
@@ -123,12 +132,14 @@ def _run_client(
             show()
             watch()
 
+        if run.jvm and not (job.jar or cluster.on_yarn):
+            return run.jvm.run(command[3:], log, show_and_watch)
         code, usage = run_measured(
             command,
             stdout=output if folder else errors,
             stderr=errors,
             cwd=folder or log.parent,  # the embedded runner links the shipped files into it
-            env=cluster.client_env(),
+            env=env,
             sample=run.measured and cluster.on_this_machine,
             bystanders=cluster.containers() if run.measured else None,
             watch=show_and_watch,
@@ -177,7 +188,7 @@ def _job_records(
     if len(records) == 1:
         only = records[0]
         only.wall_s, only.cpu_s = usage.wall_s, usage.cpu_s
-        only.peak_rss_bytes = usage.peak_rss_bytes
+        only.peak_rss_bytes, only.warm = usage.peak_rss_bytes, usage.warm
     return records
 
 

@@ -1,0 +1,1 @@
+"""`check` and `tune`: many runs of one program of the user's."""
