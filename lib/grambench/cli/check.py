@@ -87,7 +87,9 @@ def _check_one(args: argparse.Namespace, conditions: "Conditions", model: "Model
     def repeat(trial: str) -> str:
         return job_command(args, [*flags_of(conditions.options), "--trial", trial])
 
-    checked = check_program(program_of(args), conditions, model, lambda one: print(one, flush=True))
+    engine = program_of(args)
+    engine.name = args.mapper or engine.name
+    checked = check_program(engine, conditions, model, lambda one: print(one, flush=True))
     if checked.tried:
         print()
     print(checked.conclusion(repeat))

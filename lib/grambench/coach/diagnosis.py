@@ -16,7 +16,8 @@ NEEDS_COMBINER = (
 NOT_THE_MODELS = "Its answer is not the model's."
 MAPPER_STATE = (
     "The mapper carries something from one line to the next, such as the line before, a header "
-    "flag or a running number. On a cluster, each map task sees only its own piece of the input."
+    "flag, a running number or the files that it has seen. On a cluster, each map task sees only "
+    "its own piece of the input."
 )
 ORDER = (
     "The reducer relies on the order of its values, as when it takes the first or joins them as "
