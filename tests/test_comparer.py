@@ -1,7 +1,7 @@
 """When two answers are the same."""
 
 import pytest
-from grambench.count.comparer import differences, first_difference
+from grambench.count.comparer import differences
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -30,7 +30,7 @@ def rows(text):
     ],
 )
 def test_numbers_are_numbers_and_keys_are_text(one, other, same):
-    assert (first_difference("x", rows(one), "y", rows(other)) is None) == same
+    assert (list(differences(rows(one), rows(other))) == []) == same
 
 
 ROWS = st.lists(st.tuples(st.sampled_from(["a", "a b", "ab", "a\x01", ""]), st.integers(0, 3)))

@@ -23,8 +23,9 @@ from grambench.engines.own.mrjob_file import HOST
 from grambench.engines.peer import peer_engine
 from grambench.engines.pipeline.tasks import _build_archive
 from grambench.errors import GrambenchError
-from grambench.formats.experiments import Peer, load_experiment
+from grambench.formats.experiments import load_experiment
 from grambench.formats.library import shipped
+from grambench.formats.programs import Peer
 from grambench.formats.records import read_record
 from grambench.hadoop.clusters.embedded import EmbeddedCluster
 from grambench.hadoop.keys import ONE_AT_A_TIME

@@ -7,12 +7,13 @@ from its declaration. Those of a job stand with the job, in catalog.py.
 import argparse
 import math
 import numbers
+import string
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from grambench.errors import UsageError, unknown
-from grambench.units import parse_size
+from grambench.units import MIB, parse_size
 
 Options = dict[str, Any]  # values by the names of their options
 
@@ -67,8 +68,14 @@ def _keys(given: Any) -> dict[str, str]:
     }
 
 
+def _seconds(text: str) -> float:
+    number = text.rstrip(string.ascii_lowercase)
+    return float(number) * {"s": 1, "m": 60, "min": 60, "h": 3600}.get(text.removeprefix(number), 0)
+
+
 WHOLE = whole()
 ABOVE_ZERO = Kind("a number above 0", lambda v: float(_only(v, 0 < v < math.inf)), float, "X")
+TIME = Kind("a time such as 90s, 30m or 2h", ABOVE_ZERO.tidy, _seconds, "TIME")
 SIZE = Kind(
     "a size such as 256MB or 2GiB",
     lambda value: WHOLE.tidy(parse_size(value) if isinstance(value, str) else value),
@@ -190,6 +197,8 @@ def flags_of(options: Options) -> list[str]:
         option = ENGINE_OPTIONS[name]
         if option.kind is KEYS:
             words += [word for pair in value.items() for word in (option.flag, "=".join(pair))]
+        elif option.kind is SIZE and value % MIB == 0:
+            words += option.words(f"{value // MIB}MiB")
         elif value is False:
             words.append(f"--no{option.flag[1:]}")
         else:

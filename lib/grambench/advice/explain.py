@@ -2,13 +2,23 @@
 
 from dataclasses import dataclass, field, replace
 
+from grambench.advice.code import counting_in_the_mapper, idle_combiner, json_protocol
 from grambench.advice.facts import EMBEDDED_START_S, YARN_START_S, Advice, Facts, task_seconds
 from grambench.advice.maps import missing_combiner, repeated_spills, tiny_splits
 from grambench.advice.reducers import single_reducer, skewed_reducers
 from grambench.formats.records import OWN_COMMAND, Job, Record
 from grambench.units import format_seconds
 
-RULES = (tiny_splits, repeated_spills, missing_combiner, skewed_reducers, single_reducer)
+RULES = (
+    tiny_splits,
+    repeated_spills,
+    missing_combiner,
+    skewed_reducers,
+    single_reducer,
+    counting_in_the_mapper,
+    json_protocol,
+    idle_combiner,
+)
 # Advice that saves less than either of these would be lost in the noise between runs.
 LEAST_SAVING_S = 1.0
 LEAST_SAVING_SHARE = 0.05

@@ -13,7 +13,7 @@ from grambench.formats.figures import flat, values_of
 from grambench.formats.folder import StudyFile, StudyFolder
 from grambench.formats.metrics import is_exact, read_metric
 from grambench.formats.records import Record, Setting, group_series, run_key
-from grambench.units import parse_size
+from grambench.units import format_seconds, parse_size
 
 LENGTHS_S = (0.1, 10)  # a shorter run is far noisier, so these limits part the pools of noise
 
@@ -52,6 +52,13 @@ class Series:
     @property
     def status(self) -> str:
         return "ok" if self.ok else self.records[-1].status if self.records else "not run"
+
+    @property
+    def status_words(self) -> str:
+        """A wrong answer keeps its time, which no estimate uses."""
+        if self.status == "wrong" and (wall_s := self.records[-1].wall_s):
+            return f"wrong answer, after {format_seconds(wall_s)}"
+        return self.status
 
     @property
     def typical(self) -> Record:

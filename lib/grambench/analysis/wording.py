@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from grambench.analysis.stats import Sample, number
 from grambench.formats.metrics import split_metric
 from grambench.formats.records import Machine, Record, Setting
+from grambench.system.console import columns
 from grambench.units import format_seconds, format_size
 
 METRICS = {
@@ -107,6 +108,16 @@ def work_words(runs: Sequence[Record]) -> str:
     """Such as "3-grams in 12 MB of English"."""
     jobs = " and ".join(sorted(set(map(job_words, runs))))
     return f"{jobs} {'on' if jobs == 'your job' else 'in'} {input_words(runs)}"
+
+
+def row_changes(pairs: Iterable[tuple[str, str]], left: str, right: str) -> list[str]:
+    """Rows of two answers, side by side. They are a program's, and must not steer a terminal."""
+
+    def shown(row: str) -> str:
+        return "".join(c if c.isprintable() else " " for c in row[:60]) or "(no such row)"
+
+    table = [(left, right), *((shown(a), shown(b)) for a, b in pairs)]
+    return [f"  {line}" for line in columns(table, left=2)]
 
 
 def first_question(text: str) -> str:

@@ -16,6 +16,7 @@ COMMANDS = (
     *JOBS,
     "job",
     "check",
+    "tune",
     "exec",
     "study",
     "run",
@@ -34,6 +35,7 @@ EXAMPLES = """\
   grambench ngrams -i books --top 20
   grambench job wordcount.py -i books
   grambench check wordcount.py -i books     is it right, whatever Hadoop does?
+  grambench tune wordcount.py -i books      which settings make it faster?
   grambench exec -- ./run.sh         a course's own script, on HDFS and YARN
   grambench COMMAND --help
 """

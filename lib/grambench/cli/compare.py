@@ -1,6 +1,6 @@
 """Set two studies, or two run records, side by side.
 
-Each ratio comes with its interval, and is marked if that excludes 1.
+It shows what changed in time and in the answer, and draws a figure into figures/compared/.
 """
 
 import argparse

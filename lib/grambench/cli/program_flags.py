@@ -39,7 +39,7 @@ def _roles(args: argparse.Namespace) -> dict[str, Any]:
 
 def program_of(args: argparse.Namespace) -> "HadoopPeer":
     from grambench.engines.peer import hadoop_peer, named_program
-    from grambench.formats.experiments import Peer
+    from grambench.formats.programs import Peer
 
     roles = _roles(args)
     if any(roles.values()) if args.program else not args.mapper:

@@ -4,10 +4,9 @@ A study keeps its corpus, scale and cluster, and runs only what it still lacks.
 """
 
 import argparse
-import string
 
 from grambench.cli.study_flags import add_study_flags, list_failures, open_study
-from grambench.options import ABOVE_ZERO, Kind, Option
+from grambench.options import TIME, Option
 
 EXAMPLES = """\
   grambench study                                   the quick study, on synthetic text
@@ -16,18 +15,8 @@ EXAMPLES = """\
   grambench study tuning --name books --budget 2h   more rounds where a claim is still open
   grambench study my-experiment.yml --dry-run
 """
-UNITS_S = {"s": 1, "m": 60, "min": 60, "h": 3600}
-
-
-def _seconds(text: str) -> float:
-    number = text.rstrip(string.ascii_lowercase)
-    return float(number) * UNITS_S.get(text.removeprefix(number), 0)
-
-
 BUDGET = Option(
-    "budget",
-    Kind("a time such as 90s, 30m or 2h", ABOVE_ZERO.tidy, _seconds, "TIME"),
-    "measure for at most this long, adding rounds where a claim is still open",
+    "budget", TIME, "measure for at most this long, adding rounds where a claim is still open"
 )
 
 

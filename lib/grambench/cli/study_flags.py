@@ -33,9 +33,13 @@ def open_study(args: argparse.Namespace) -> "Study":
 
 def list_failures(records: Sequence["Record"], others: Sequence[str] = ()) -> int:
     """List what went wrong, and return the exit code."""
+    from grambench.analysis.wording import row_changes
     from grambench.study.runner import outcome
 
     failures = [outcome(r) for r in records if r.status in ("failed", "wrong")] + list(others)
     if failures:
         say("\n  ".join([f"\n{len(failures)} went wrong:", *failures]))
+    if wrong := next((run for run in records if run.differences), None):
+        say(f"\nThe first rows in which {wrong.configuration} differs:")
+        say("\n".join(row_changes(wrong.differences, "it has", "the right row")))
     return 1 if failures else 0

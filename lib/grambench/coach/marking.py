@@ -12,7 +12,7 @@ from grambench.engines.own.on_hadoop import HadoopPeer
 from grambench.engines.own.outside import files_below
 from grambench.engines.peer import hadoop_peer, named_program
 from grambench.errors import GrambenchError, UsageError
-from grambench.formats.experiments import Peer
+from grambench.formats.programs import Peer
 
 ROLES = {"mapper": "map", "combiner": "combine", "reducer": "reduce"}
 KINDS = "an MRJob, a jar, Java sources, or a folder with mapper.py and reducer.py"

@@ -7,10 +7,16 @@ import heapq
 import itertools
 import math
 import re
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from grambench.formats.answers import as_text
+
+if TYPE_CHECKING:
+    from grambench.formats.records import Record
 
 NUMBER = re.compile(rb"(?<![\w.])(-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)(?![\w.])")
+KEPT_DIFFERENCES = 5
 TOLERANCE = 1e-9  # fractions that are added up in another order differ in their last digits
 
 
@@ -83,17 +89,22 @@ def _equal(one: float, other: float, tolerance: float) -> bool:
     return math.isclose(one, other, rel_tol=tolerance)
 
 
-def first_difference(
-    name: str, ours: Iterable[bytes], other: str, theirs: Iterable[bytes]
-) -> str | None:
-    """A sentence on the first rows that differ, if any do."""
-    for found in differences(ours, theirs):
-        return in_words(name, b"".join(found.ours[:1]), other, b"".join(found.theirs[:1]))
-    return None
+def mark_wrong(
+    record: "Record", found: Sequence[Difference], name: str, other: str, hint: str
+) -> None:
+    """Say in the record how its answer differs, given its first differences."""
+    pairs = [(b"".join(one.ours[:1]), b"".join(one.theirs[:1])) for one in found]
+    record.status, record.differences = "wrong", [(as_text(a), as_text(b)) for a, b in pairs]
+    words = in_words(name, pairs[0][0], other, pairs[0][1])
+    record.reason = f"{words}{hint} This run's time is not used."
+
+
+def first_differences(ours: Iterable[bytes], theirs: Iterable[bytes]) -> list[Difference]:
+    return list(itertools.islice(differences(ours, theirs), KEPT_DIFFERENCES))
 
 
 def first_other_byte(name: str, ours: Iterable[bytes], other: str, theirs: Iterable[bytes]) -> str:
-    """As `first_difference`, for our own engines. They must agree to the byte, and in order."""
+    """The first rows that differ, in words. Our own engines must agree to the byte, in order."""
     for got, wanted in itertools.zip_longest(ours, theirs, fillvalue=b""):
         if got != wanted:
             return in_words(name, got, other, wanted)

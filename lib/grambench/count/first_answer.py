@@ -52,7 +52,7 @@ class Agreement:
 
     def judge(self, run: Run, record: Record) -> None:
         first, folder = self.first, _sorted(self.engine, run)
-        record.answer = answer = answers.fingerprint(folder)
+        record.answer = answer = answers.describe(folder, run.count)
         answer.part_bytes = [part.stat().st_size for part in answers.parts(run.output)]
         if self.is_first and not first.folder and first.digest in (None, answer.digest):
             return first.keep(folder)
@@ -61,9 +61,8 @@ class Agreement:
                 return
             other = "an earlier run of it" if self.is_first else first.name
             ours, theirs = answers.lines(folder), answers.lines(first.sorted_rows())
-            if found := comparer.first_difference(str(record.configuration), ours, other, theirs):
-                record.status = "wrong"
-                record.reason = f"{found}{self.hint} This run's time is not used."
+            if found := comparer.first_differences(ours, theirs):
+                comparer.mark_wrong(record, found, str(record.configuration), other, self.hint)
             else:  # however it was spelt, it is this answer
                 answer.digest = str(first.digest)
         finally:

@@ -13,6 +13,7 @@ from grambench.catalog import Count
 from grambench.corpus.inputs import Source
 from grambench.count import comparer, rows
 from grambench.count.audit import adds_up, can_audit
+from grambench.count.causes import gram_causes, letter_causes
 from grambench.count.run import run_count
 from grambench.engines import ENGINES, get_engine
 from grambench.engines.base import Engine, Run
@@ -24,6 +25,7 @@ from grambench.system.files import write_atomically
 from grambench.system.workspace import Workspace, cache_folder
 from grambench.units import format_size
 
+THEIRS = "the reference"
 LARGE_BYTES = 50_000_000  # from here, a count in Python keeps the user waiting
 MEMORY_BYTES = 1 << 30  # beyond this a reference spills to disk, however large the input
 
@@ -34,7 +36,6 @@ class Reference:
     source: Source
     workspace: Workspace
     engine: Engine  # whose answers are judged
-    hint: str = ""  # a likely cause of a wrong answer
     answer: Answer = field(init=False)
 
     def work_out(self) -> None:
@@ -66,30 +67,38 @@ class Reference:
 
     def judge(self, run: Run, record: Record) -> None:
         record.answer = answer = answers.fingerprint(run.output)
-        if answer.digest != self.answer.digest and (found := self._difference(run)):
-            record.status = "wrong"
-            record.reason = f"{found}{self.hint} This run's time is not used."
-        else:  # however it was spelt, it is this answer
+        if answer.digest != self.answer.digest:
+            (self._judge_ours if self.engine.name in ENGINES else self._judge_any)(run, record)
+        if record.status == "ok":  # however it was spelt, it is this answer
             record.answer = self.answer.model_copy(update={"part_bytes": answer.part_bytes})
 
-    def _difference(self, run: Run) -> str | None:
-        name, other = self.engine.name, "the reference"
-        if self.engine.name in ENGINES:
-            with self._counted("native") as right:
-                sides = name, answers.lines(run.output), other, answers.lines(right)
-                return comparer.first_other_byte(*sides)
-        given: Iterator[bytes] = starmap(rows.row, self.engine.pairs(run.output))
-        if self.answer.letters:
-            given = rows.completed(given, self.answer.letters)
-        with rows.scratch(self.workspace) as ours:
-            rows.write_sorted(given, ours)
+    def _judge_ours(self, run: Run, record: Record) -> None:
+        with self._counted("native") as right:
+            sides = self.engine.name, answers.lines(run.output), THEIRS, answers.lines(right)
+            record.status = "wrong"
+            record.reason = f"{comparer.first_other_byte(*sides)} This run's time is not used."
+
+    def _judge_any(self, run: Run, record: Record) -> None:
+        def given() -> Iterator[bytes]:
+            return starmap(rows.row, self.engine.pairs(run.output))
+
+        letters = self.answer.letters
+        with rows.scratch(self.workspace) as ours, rows.scratch(self.workspace) as theirs:
+            rows.write_sorted(rows.completed(given(), letters) if letters else given(), ours)
             if answers.fingerprint(ours).digest == self.answer.digest:
-                return None
-            with self._counted("native") as right, rows.scratch(self.workspace) as theirs:
+                return
+            with self._counted("native") as right:
                 rows.write_sorted(answers.lines(right), theirs)
-                return comparer.first_difference(
-                    name, answers.lines(ours), other, answers.lines(theirs)
-                )
+            found = comparer.first_differences(answers.lines(ours), answers.lines(theirs))
+            if not found:
+                return
+            if self.count.kind.large:
+                every = comparer.differences(answers.lines(ours), answers.lines(theirs))
+                causes = gram_causes(every, self.count)
+            else:
+                causes = letter_causes(given, self.count, self.source)
+        hint = "".join(f" {cause}" for cause in causes)
+        comparer.mark_wrong(record, found, self.engine.name, THEIRS, hint)
 
     @contextmanager
     def _counted(self, name: str) -> Iterator[Path]:

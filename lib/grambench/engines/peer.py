@@ -12,8 +12,8 @@ from grambench.engines.own.outside import PeerEngine
 from grambench.engines.own.pair import PairEngine
 from grambench.engines.peers.engine import ShippedPeer, shipped_program
 from grambench.errors import UsageError
-from grambench.formats.experiments import HADOOPS_JAR, Peer
 from grambench.formats.library import locate, project_folder
+from grambench.formats.programs import HADOOPS_JAR, Peer
 
 
 def _are_sources(names: Sequence[str]) -> bool:

@@ -4,6 +4,7 @@ import heapq
 import json
 import re
 import shutil
+import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from grambench.formats.records import Answer
 
 TOP_ROWS = 20
+FIRST_ROWS = 100
 OUTPUT_NAME = re.compile(r"part-(?:[mr]-)?\d+|_SUCCESS|\.(?:part-(?:[mr]-)?\d+|_SUCCESS)\.crc")
 # It names the other files that a user's job wrote, so that --force can tell them from the user's.
 LISTING = ".grambench-files"
@@ -95,14 +97,21 @@ def most_frequent(folder: Path) -> list[tuple[str, int]]:
     return [(gram[:200].decode(errors="ignore"), -count) for count, gram in best]
 
 
+def as_text(row: bytes) -> str:
+    """As much of a row as a record keeps."""
+    return row[:120].decode(errors="replace").rstrip("\n")
+
+
 def describe(folder: Path, count: Count) -> "Answer":
     """The fingerprint, with all of the counts or, where they are many, the highest."""
     answer = fingerprint(folder)
     if not count.kind.columns:
+        answer.checksum = sum(zlib.crc32(row.rstrip(b"\n")) for row in rows(folder))
+        answer.first_rows = list(map(as_text, heapq.nsmallest(FIRST_ROWS, rows(folder))))
         return answer
     if not count.kind.large:
-        rows = (line.decode().split("\t") for line in lines(folder))
-        answer.letters = {row[0]: int(row[1]) for row in rows}
+        cells = (line.decode().split("\t") for line in lines(folder))
+        answer.letters = {row[0]: int(row[1]) for row in cells}
     else:
         answer.top = most_frequent(folder)
     return answer

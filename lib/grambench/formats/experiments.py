@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
@@ -16,19 +16,20 @@ from pydantic import (
     model_validator,
 )
 
-from grambench.catalog import JOB_OPTIONS, Count, request, sizes_in
+from grambench.catalog import JOB_OPTIONS, JOBS, Count, request, sizes_in
 from grambench.errors import GrambenchError, UsageError, unknown
+from grambench.formats import parameters
 from grambench.formats.figures import Figure
 from grambench.formats.findings import Finding
 from grambench.formats.hypotheses import Hypothesis
 from grambench.formats.library import find_base
+from grambench.formats.programs import Peer
 from grambench.formats.records import first_problem, require_known_format
 from grambench.formats.yaml_file import as_number, as_yaml, blame_no_break_spaces, read_yaml
 from grambench.options import ENGINE_OPTIONS, SIZE, WHOLE, Option, Options, read_options
 
 NAME = r"[A-Za-z0-9][A-Za-z0-9_.-]*"
 OPTIONS = JOB_OPTIONS | ENGINE_OPTIONS
-HADOOPS_JAR = "examples"
 INPUTS = ("size", "books", "text")
 NUMBER = BeforeValidator(as_number)  # YAML takes 08 and 1e-2 for text
 
@@ -44,41 +45,6 @@ class Strict(BaseModel, extra="forbid", strict=True, allow_inf_nan=False):
     pass
 
 
-class Peer(Strict):
-    """An outside program that is timed and checked as an engine."""
-
-    command: list[str] = []
-    version: list[str] | None = None  # a command; if it fails, the peer's runs are skipped
-    jar: str | list[str] | None = None  # or Java sources; `command` follows `hadoop jar JAR`
-    ordered: bool = True  # has no effect: rows may always come in any order
-    answers: bool = True  # False for a yardstick such as cat, which counts nothing
-    mrjob: str | None = None
-    arguments: list[str] = []  # the MRJob's own, or Streaming's options for a mapper
-    mapper: str | None = None
-    combiner: str | None = None
-    reducer: str | None = None
-    files: list[str] = []  # for each task's working folder; of a command, those that it needs
-
-    @property
-    def java(self) -> list[str]:
-        """The paths that `jar` names."""
-        return [self.jar] if isinstance(self.jar, str) else self.jar or []
-
-    @model_validator(mode="after")
-    def _is_one_program(self) -> Self:
-        kinds = [self.command or self.jar, self.mrjob, self.mapper]
-        faults = {
-            "give exactly one of command, jar, mrjob and mapper": sum(map(bool, kinds)) != 1,
-            "reducer goes with mapper": self.reducer and not self.mapper,
-            "combiner goes with mapper and reducer": self.combiner and not self.reducer,
-            "arguments goes with mrjob or mapper": self.arguments and kinds[0],
-        }
-        for fault, found in faults.items():
-            if found:
-                raise ValueError(fault)
-        return self
-
-
 class Configuration(Strict, extra="allow"):
     """Besides these fields it has one for each option, which is None where the file is silent."""
 
@@ -86,6 +52,7 @@ class Configuration(Strict, extra="allow"):
     label: str | None = None
     like: str | None = None  # the configuration that it was derived from
     swept: dict[str, Any] = {}  # its own point of the grid that it came from
+    parameters: dict[str, list[str]] = {}  # the words of each of the experiment's parameters
     engine: str
     most_repeats: Annotated[int | None, NUMBER] = Field(None, gt=0)
     job: str | None = None  # None for a job of the user's own, whose rows we do not know
@@ -117,12 +84,21 @@ class Experiment(Strict):
     default_scale: Annotated[float, NUMBER] = Field(1, gt=0)  # in a study that has no scale
     needs: str | None = None  # hardware without which it is not worth running
     engines: dict[str, Peer] = {}
+    parameters: dict[str, Any] = {}  # with their defaults
     configurations: list[Configuration] = Field(min_length=1)
     hypotheses: list[Hypothesis] = []
     figures: list[Figure] | None = None
     findings: list[Finding] | None = None
     headline: list[Finding] = []  # the findings that the page opens with
     terms: dict[str, str] = {}  # words that the page explains
+
+    @model_validator(mode="after")
+    def _parameters_are_used(self) -> Self:
+        used = {name for program in self.engines.values() for name in program.places()}
+        if unused := self.parameters.keys() - used:
+            name = min(unused)
+            raise ValueError(f'no engine has "{{{name}}}" among its words, so {name} does nothing')
+        return self
 
     def id_of(self, configuration: Configuration) -> str:
         return f"{self.name}/{configuration.name}"
@@ -148,6 +124,8 @@ def _merged(base: dict[str, Any], entry: dict[str, Any]) -> dict[str, Any]:
 
 def _filled(text: Any, point: dict[str, Any], as_name: bool) -> Any:
     for key, value in point.items() if isinstance(text, str) else ():
+        if isinstance(value, list):
+            value = parameters.as_text(parameters.words_of(key, value))
         # A name is part of a file's name, and a value may be anything: -Xmx1g, say.
         word = re.sub(r"[^A-Za-z0-9_.-]+", "_", str(value)) if as_name else str(value)
         text = text.replace(f"{{{key}}}", word)
@@ -199,13 +177,20 @@ def _expand(defaults: Any, entries: Any) -> list[dict[str, Any]]:
     return list(expanded.values())
 
 
-def _configuration(entry: dict[str, Any]) -> Configuration:
-    known = {*Configuration.model_fields, *OPTIONS, "grid"}
+def _with_parameters(entry: dict[str, Any], names: Collection[str]) -> dict[str, Any]:
+    """A parameter may have the name of an option of the entry's job, such as n. Then it is both."""
+    kind = JOBS.get(str(entry.get("job")))
+    options = {k: v for k, v in entry.items() if k not in names or (kind and k in kind.options)}
+    return options | {"parameters": {k: parameters.words_of(k, entry[k]) for k in names}}
+
+
+def _configuration(entry: dict[str, Any], declared: Collection[str]) -> Configuration:
+    known = {*Configuration.model_fields, *OPTIONS, *declared, "grid"} - {"parameters"}
     try:
         if strange := entry.keys() - known:
-            raise unknown(
-                "key", min(map(str, strange)), [*sorted(known - {"swept"}), "or a Hadoop key"]
-            )
+            listed = [*sorted(known - {"swept"}), "a Hadoop key, or a name under `parameters`"]
+            raise unknown("key", min(map(str, strange)), listed)
+        entry = _with_parameters(entry, declared)
         given = read_options(OPTIONS, {name: as_number(entry.get(name)) for name in OPTIONS})
         configuration = Configuration.model_validate(entry | dict.fromkeys(OPTIONS) | given)
         if sum(entry.get(name) is not None for name in INPUTS) != 1:
@@ -277,8 +262,15 @@ def load_experiment(path: Path, as_typed: bool = True) -> Experiment:
     with _blaming(path):
         if not re.fullmatch(NAME, path.stem):
             raise UsageError("name the file with letters, digits, '.', '_' and '-' only.")
-        entries = _expand(data.pop("defaults", {}), data.get("configurations"))
-        data |= {"name": path.stem, "configurations": [_configuration(e) for e in entries]}
+        declared, defaults = data.get("parameters", {}), data.pop("defaults", {})
+        parameters.check_declared(declared, {*Configuration.model_fields, *ENGINE_OPTIONS, "grid"})
+        if isinstance(defaults, dict):
+            defaults = declared | defaults
+        entries = _expand(defaults, data.get("configurations"))
+        data |= {
+            "name": path.stem,
+            "configurations": [_configuration(e, declared) for e in entries],
+        }
         return Experiment.model_validate(data)
 
 

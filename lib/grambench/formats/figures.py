@@ -7,6 +7,7 @@ from pydantic import BaseModel, BeforeValidator, Field, ValidationInfo, model_va
 from grambench.formats.findings import Finding
 from grambench.formats.hypotheses import Names, Number, check_names
 from grambench.formats.metrics import Metric, choose
+from grambench.formats.parameters import as_text
 from grambench.formats.yaml_file import as_number
 from grambench.units import parse_size
 
@@ -49,14 +50,16 @@ Bases = Annotated[dict[str, str], BeforeValidator(lambda v: {"*": v} if type(v) 
 
 
 def flat(options: dict[str, Any]) -> dict[str, Any]:
-    """Options, with the Hadoop keys among them."""
-    return {k: v for k, v in options.items() if k != "settings"} | (options.get("settings") or {})
+    """Options, with the Hadoop keys and the parameters among them."""
+    found = {key: value for key, value in options.items() if key not in ("settings", "parameters")}
+    return (options.get("parameters") or {}) | found | (options.get("settings") or {})
 
 
 def values_of(configuration: Any) -> dict[str, Any]:
     """All that a configuration asks for, by key."""
     keys = ("engine", "size", "books", "text", "language", "tokenised", "synthetic")
     own = {key: getattr(configuration, key) for key in keys} | configuration.count().options()
+    own["parameters"] = {name: as_text(words) for name, words in configuration.parameters.items()}
     return flat(own | configuration.options())
 
 

@@ -59,6 +59,7 @@ class Job(Stored):
     settings: dict[str, str] = {}
     task_span_s: float | None = None  # embedded: from the first task's start to the last one's end
     warm: bool = False  # whether it ran in a JVM that had run a job before
+    protocol: Literal["json"] | None = None  # of an MRJob that sends its records as JSON
     api: Literal["old", "new"] | None = None  # of a user's jar, where its classes use only one
     map_counters: Counters | None = None
     reduce_counters: Counters | None = None
@@ -90,6 +91,9 @@ class Answer(Stored):
     part_bytes: list[int]
     letters: dict[str, int] | None = None
     top: list[tuple[str, int]] | None = None
+    # Of a job whose rows we do not know:
+    first_rows: list[str] | None = None  # in sorted order
+    checksum: int | None = None  # the same for its rows in any order
 
 
 class Machine(Stored):
@@ -126,6 +130,7 @@ class Record(Stored):
     options: dict[str, Any]
     status: Literal["ok", "failed", "wrong", "skipped"]
     reason: str | None = None
+    differences: list[tuple[str, str]] = []  # of a wrong answer: its first rows, and the right ones
     wall_s: NonNegativeFloat | None = None
     cpu_s: float | None = None
     peak_rss_bytes: NonNegativeInt | None = None

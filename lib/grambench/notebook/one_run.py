@@ -19,8 +19,8 @@ from grambench.engines import get_engine
 from grambench.engines.own.on_hadoop import HadoopPeer
 from grambench.engines.peer import hadoop_peer, named_program
 from grambench.errors import GrambenchError, UsageError
-from grambench.formats.experiments import HADOOPS_JAR, Peer
 from grambench.formats.library import locate
+from grambench.formats.programs import HADOOPS_JAR, Peer
 from grambench.formats.records import read_record
 from grambench.hadoop.clusters.warm import WarmJvm, embedded_jar
 from grambench.notebook.answers import answer_table

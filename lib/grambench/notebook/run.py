@@ -134,7 +134,7 @@ def _keyword(option: str) -> str:
     names = {one.flag: one.name for one in ENGINE_OPTIONS.values()}
     name = names.get(flag, flag.removeprefix("--"))
     if not value:
-        return f"{name}=True"
+        return f"{name[3:]}=False" if name.startswith("no-") else f"{name}=True"
     return f"{name}={value}" if value.isdecimal() else f'{name}="{value}"'
 
 

@@ -8,10 +8,20 @@ from grambench.formats.library import project_folder
 from grambench.report import tables
 from grambench.report.figures.catalog import paint
 from grambench.report.figures.drawing import FORMATS, Chart, house_style, render
+from grambench.report.handing_in import letters_table, matrix_table
 from grambench.report.page.render import render_page
 from grambench.report.table_files import as_csv, as_latex
 from grambench.report.views import views_by_name
 from grambench.system.files import write_atomically
+
+
+def write_chart(chart: Chart, folder: Path, name: str) -> bytes:
+    """Write it in each format, with its words beside it. Return the SVG."""
+    drawn = {kind: render(chart, kind) for kind in FORMATS}
+    for kind, content in drawn.items():
+        write_atomically(folder / f"{name}.{kind}", content)
+    write_atomically(folder / f"{name}.txt", f"{chart.title}\n\n{chart.caption}\n")
+    return drawn["svg"]
 
 
 def _write_figures(results: Results, folder: Path) -> dict[str, tuple[Chart, bytes]]:
@@ -23,11 +33,7 @@ def _write_figures(results: Results, folder: Path) -> dict[str, tuple[Chart, byt
                 for kind in (*FORMATS, "txt"):
                     (folder / f"{name}.{kind}").unlink(missing_ok=True)
                 continue
-            drawn = {kind: render(chart, kind) for kind in FORMATS}
-            for kind, content in drawn.items():
-                write_atomically(folder / f"{name}.{kind}", content)
-            write_atomically(folder / f"{name}.txt", f"{chart.title}\n\n{chart.caption}\n")
-            charts[name] = chart, drawn["svg"]
+            charts[name] = chart, write_chart(chart, folder, name)
     return charts
 
 
@@ -41,6 +47,8 @@ def _write_tables(results: Results, folder: Path) -> list[str]:
     for name in results.experiments:
         ran = any(one.records for one in results.of(name))
         for_people[f"{name}-times"] = tables.readable_table(results.of(name) if ran else [])
+        for_people[f"{name}-matrix"] = matrix_table(results, name)
+        for_people[f"{name}-letters"] = letters_table(results, name)
         for_people[f"{name}-effects"] = tables.effects_table(results, name)
     every = for_people | {  # these have too many columns for paper
         "runs": tables.runs_table(results),

@@ -1,13 +1,18 @@
 """Two studies, or two records, side by side."""
 
+from itertools import starmap
 from pathlib import Path
 
 from grambench.analysis.results import Series, read_results, unlike
 from grambench.analysis.stats import ratio
-from grambench.analysis.wording import circumstances, setting_words, with_range
+from grambench.analysis.wording import circumstances, row_changes, setting_words, with_range
 from grambench.catalog import JOB_OPTIONS
 from grambench.errors import GrambenchError, UsageError
+from grambench.formats.library import project_folder
 from grambench.formats.records import read_record
+from grambench.report.build import write_chart
+from grambench.report.figures.changes import before_and_after
+from grambench.report.figures.drawing import house_style
 from grambench.system.console import columns
 
 STUDY_METRICS = ("wall_s", "peak_rss_bytes")
@@ -22,10 +27,47 @@ def _is_record(name: str) -> bool:
     return name.endswith(".json") or Path(name).is_file()
 
 
+def _time_or_status(one: Series) -> str:
+    return with_range(one.sample("wall_s"), "wall_s") if one.ok else one.status_words
+
+
+def _answers_differ(first: Series, second: Series) -> bool:
+    a, b = (one.typical.answer for one in (first, second))
+    inputs = [one.typical.input and one.typical.input.digest for one in (first, second)]
+    if not (a and b) or inputs[0] != inputs[1]:
+        return False
+    return a.digest != b.digest and (a.checksum is None or a.checksum != b.checksum)
+
+
+def _answer_changes(first: Series, second: Series) -> list[str]:
+    """What the two records keep of the rows that differ."""
+    for letter, one, other in (("A", first, second), ("B", second, first)):
+        if one.status == "wrong" and other.ok:
+            run = one.records[-1]
+            rows = (
+                row_changes(run.differences, f"{letter} has", "the right row")
+                if run.differences
+                else []
+            )
+            return [f"Only {letter} is wrong in {one.id}. {run.reason}", *rows]
+    if not (first.ok and second.ok and _answers_differ(first, second)):
+        return []
+    a, b = (one.typical.answer for one in (first, second))
+    assert a and b
+    lines = [f"The answer has {a.rows:,} rows in A, and {b.rows:,} in B."]
+    by_key = [{row.partition("\t")[0]: row for row in one.first_rows or []} for one in (a, b)]
+    cut = [
+        one.first_rows[-1] for one in (a, b) if one.first_rows and one.rows > len(one.first_rows)
+    ]
+    pairs = [(by_key[0].get(k, ""), by_key[1].get(k, "")) for k in sorted(by_key[0] | by_key[1])]
+    changed = [(x, y) for x, y in pairs if x != y and all(max(x, y) <= last for last in cut)]
+    return lines + row_changes(changed[:5], "A has", "B has") if changed else lines
+
+
 def _rows(first: Series, second: Series, metrics: tuple[str, ...]) -> list[list[str]]:
     name = first.id
     if not (first.ok and second.ok):
-        return [[name, "status", first.status, second.status, ""]]
+        return [[name, "wall_s", _time_or_status(first), _time_or_status(second), ""]]
     rows, reason = [], unlike(first, second)
     for metric in metrics:
         a, b = first.sample(metric), second.sample(metric)
@@ -38,7 +80,7 @@ def _rows(first: Series, second: Series, metrics: tuple[str, ...]) -> list[list[
             words = f"* {words}" if found.differs else words
             words += f" (not like for like: {reason})" if reason else ""
         rows.append([name, metric, with_range(a, metric), with_range(b, metric), words])
-    if reason is None and len({first.mean("answer"), second.mean("answer")} - {None}) == 2:
+    if _answers_differ(first, second):
         rows.append([name, "answer", "", "", f"* the answers differ{_why(first, second)}"])
     return rows
 
@@ -90,4 +132,16 @@ def compare(a: str, b: str) -> str:
     for pair in pairs:
         rows += _rows(*pair, RECORD_METRICS if records else STUDY_METRICS)
     table = [line.strip() for line in columns(rows, left=len(rows[0]))]
-    return "\n".join([*lines, "", *table, "", LEGEND])
+    lines += ["", *table, "", LEGEND]
+    # A fix changes the answers of all configurations alike, so one stands for them.
+    if changes := next(filter(None, starmap(_answer_changes, pairs)), None):
+        lines += ["", *changes]
+    return "\n".join([*lines, "", f"The figure is {_draw(pairs, a, b)}"])
+
+
+def _draw(pairs: list[tuple[Series, Series]], a: str, b: str) -> Path:
+    names = [Path(name).stem if _is_record(name) else Path(name).name for name in (a, b)]
+    folder, name = project_folder() / "figures" / "compared", "-".join(names)
+    with house_style():
+        write_chart(before_and_after(pairs, names), folder, name)
+    return folder / f"{name}.png"

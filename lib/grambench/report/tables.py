@@ -24,7 +24,7 @@ RUN_COLUMNS = (
     "configuration", "variant", "engine", "cluster", "repetition", "status", "reason",
     *MEASURES, *COUNTS, *OPTIONS, "corpus", "scale", "input", "input_bytes", "synthetic",
     "repeated", "input_digest", "answer_digest", "busy_cores", "started", "machine",
-    "engine_version", "sitting", "round", "stolen_s",
+    "engine_version", "sitting", "round", "stolen_s", "wrong_after_s",
 )  # fmt: skip
 
 
@@ -40,6 +40,7 @@ def _run_row(run: Record) -> dict[str, Any]:
         row |= {"synthetic": source.synthetic, "repeated": source.repeated}
     return row | {
         "answer_digest": run.answer and run.answer.digest,
+        "wrong_after_s": run.wall_s if run.status == "wrong" else None,
         "machine": machine_words(run.machine),
         "engine_version": run.versions.get("engine"),
     }
@@ -51,14 +52,15 @@ def runs_table(results: Results) -> pd.DataFrame:
     asked: dict[int, dict[str, Any]] = {}
     for one in [*results.series.values(), *results.apart]:
         swept = flat(one.configuration.swept) if one.configuration else {}
-        asked |= {id(run): {key: one.value(key) for key in swept} for run in one.records}
+        keys = [*swept, *(one.configuration.parameters if one.configuration else ())]
+        asked |= {id(run): {key: one.value(key) for key in keys} for run in one.records}
     for key in sorted(set().union(*asked.values()) - set(RUN_COLUMNS)):
         values = [(flat(run.options) | asked[id(run)]).get(key) for run in results.records]
         table[key] = pd.Series(values, dtype=object)
         with suppress(ValueError):  # Hadoop's keys are stored as text, even if they are numbers
             table[key] = pd.to_numeric(table[key]).convert_dtypes()
     whole = ("peak_rss_bytes", *COUNTS, "n", "threads", "reducers", "input_bytes", "round")
-    real = ("wall_s", "cpu_s", "busy_cores", "stolen_s")
+    real = ("wall_s", "cpu_s", "busy_cores", "stolen_s", "wrong_after_s")
     return table.astype(dict.fromkeys(whole, "Int64") | dict.fromkeys(real, "float64"))
 
 
@@ -96,7 +98,7 @@ def readable_table(series: Iterable[Series], apart: bool = False) -> pd.DataFram
         row = {"configuration": one.id, "label": one.label if one.label != one.name else ""}
         if apart:
             row["ran on"] = _departure(one.records[-1])
-        row |= {"engine": one.engine, "runs": str(len(one.ok)), "time": one.status}
+        row |= {"engine": one.engine, "runs": str(len(one.ok)), "time": one.status_words}
         if one.ok:
             row["time"] = with_range(one.sample("wall_s"), "wall_s")
             row["peak memory"] = with_range(one.sample("peak_rss_bytes"), "peak_rss_bytes")

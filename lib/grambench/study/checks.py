@@ -7,17 +7,12 @@ from grambench.count.first_answer import Agreement, FirstAnswer
 from grambench.count.recording import describe_input
 from grambench.count.reference import Reference
 from grambench.count.run import Check
-from grambench.engines import ENGINES
 from grambench.engines.base import Run
 from grambench.formats.records import Record
 from grambench.study.plan import Planned
 from grambench.system.console import say
 from grambench.system.workspace import Workspace
 
-TOKENISED_HINT = (
-    " If the program only splits at spaces, or has its own idea of a word, give it the input with"
-    " `tokenised: true`."
-)
 COMBINER_HINT = " Only one of the two uses the combiner, which must never change the answer."
 
 
@@ -35,9 +30,7 @@ class Checks:
 
     def of(self, one: Planned, source: Source) -> Check:
         if not (first := one.first):
-            raw = one.count["tokens"] and not one.input.tokens and one.engine.name not in ENGINES
-            hint = TOKENISED_HINT if raw else ""
-            reference = Reference(one.count, source, self._workspace, one.engine, hint)
+            reference = Reference(one.count, source, self._workspace, one.engine)
             reference.work_out()
             return reference
         first.settle(describe_input(source), self._records)

@@ -148,3 +148,17 @@ def _plain_books(books: list[Path], spec: InputSpec, scratch: Path) -> list[Path
         if len(plain) == spec.books or (spec.size and held >= spec.size):
             break
     return plain
+
+
+class GivenInput(Corpus):
+    """In the place of a corpus: the input of a command, which every configuration reads whole."""
+
+    def __init__(self, source: Source, path: Path) -> None:
+        super().__init__(None)
+        self.folder, self._source = path, source
+
+    def notes(self) -> list[str]:
+        return []
+
+    def source(self, spec: InputSpec, workspace: Workspace) -> Source:
+        return self._source

@@ -7,6 +7,7 @@ from grambench.catalog import JOBS, Count
 from grambench.count.recording import NOT_INSTALLED, new_record
 from grambench.engines import ENGINES, get_engine
 from grambench.engines.base import Engine
+from grambench.engines.own.outside import PeerEngine
 from grambench.engines.peer import peer_engine
 from grambench.errors import UsageError, unknown
 from grambench.formats.experiments import Configuration, Experiment
@@ -39,6 +40,8 @@ class Planned:
         self.options = self.engine.resolve(self.count, self.asked, text.bytes)
         self.blank = new_record(self.engine, self.count, self.options, text)
         self.blank.configuration, self.blank.setting = self.id, self.setting
+        if isinstance(self.engine, PeerEngine) and self.engine.parameters:
+            self.blank.options["parameters"] = self.engine.parameters
         self.find_runs(records)
 
     def find_runs(self, records: Sequence[Record]) -> None:
@@ -97,6 +100,8 @@ def _planned(
     experiment: Experiment, configuration: Configuration, corpus: Corpus, setting: Setting
 ) -> Planned:
     engine = _engine(setting.engine or configuration.engine, experiment)
+    if isinstance(engine, PeerEngine):
+        engine.take(configuration.parameters)
     if not configuration.job and engine.name in ENGINES:
         raise UsageError(f"the {engine.name} engine needs a job: {' or '.join(JOBS)}.")
     options, scale = configuration.options(), scale_of(experiment, setting)

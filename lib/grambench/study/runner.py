@@ -37,20 +37,25 @@ DEADLINE = "GRAMBENCH_DEADLINE"  # how a study's budget reaches its notebooks, i
 class Runner:
     def __init__(self, study: "Study", plan: Sequence[Planned], workspace: Workspace) -> None:
         self.study, self.workspace = study, workspace
-        self.plan = {one.id: one for one in plan}
+        self.plan: dict[str, Planned] = {}
         self.deadline = float(os.environ.get(DEADLINE, math.inf))
         self._sitting, self._round = now(), 0
-        records = study.folder.records()
-        self._sources = {
-            one.id: study.corpus.source(one.input, workspace) for one in plan if one.has_input
-        }
-        for one in plan:
-            absent = Source(one.input.language, [], language=one.input.language)
-            one.settle(describe_input(self._sources.get(one.id, absent)), records)
-        self._answers = Checks(workspace, records, self._new_run)
+        self._sources: dict[str, Source] = {}
+        self._answers = Checks(workspace, study.folder.records(), self._new_run)
         self._checks: dict[str, Check | GrambenchError] = {}
         self._gone_wrong: set[str] = set()
         self._took_s: dict[str, float] = {}  # each last run, with its untimed work
+        self.take(plan)
+
+    def take(self, plan: Sequence[Planned]) -> None:
+        """Make the inputs of more configurations, and find the runs that they have."""
+        records = self.study.folder.records()
+        for one in plan:
+            source = Source(one.input.language, [], language=one.input.language)
+            if one.has_input:
+                source = self._sources[one.id] = self.study.corpus.source(one.input, self.workspace)
+            one.settle(describe_input(source), records)
+            self.plan[one.id] = one
 
     def read_runs(self) -> None:
         """Take in the runs that a notebook has made meanwhile."""
@@ -93,10 +98,10 @@ class Runner:
         self.get_ready([name for name, count in wanted.items() if count])
         return self._make(rounds(), sum(wanted.values()))
 
-    def add(self, count: int) -> list[Record]:
-        """Make so many more runs of each configuration."""
-        self.get_ready(list(self.plan))
-        return self._make(iter([list(self.plan)] * count), count * len(self.plan))
+    def add(self, count: int, names: Sequence[str] = ()) -> list[Record]:
+        """Make so many more runs of each configuration, or of those that are named."""
+        self.get_ready(due := list(names or self.plan))
+        return self._make(iter([due] * count), count * len(due))
 
     def decide(self) -> list[Record]:
         """Until the deadline, repeat the runs of the claims that are open."""
@@ -144,7 +149,8 @@ class Runner:
                     self._gone_wrong.add(one.id)
                 if not self.study.refusal:
                     self.study.folder.add(record)
-                say(f"[{len(records)}{f'/{total}' if total else ''}] {outcome(record)}")
+                place = f"[{len(records)}/{total}] " if total and total > 1 else ""
+                say(f"{place}{outcome(record)}")
         if busy := sum((run.busy_cores or 0) > BUSY_CORES for run in records):
             say(f"The machine was busy as {busy} of these runs began, which may have slowed them.")
         return records
@@ -178,6 +184,8 @@ class Runner:
 
 def outcome(record: Record) -> str:
     head = f"{record.configuration} on {record.engine}, repetition {record.repetition}"
+    if record.status == "wrong":
+        return f"{head}: wrong, after {format_seconds(record.wall_s or 0)}. {record.reason}"
     if record.status != "ok":
         return f"{head}: {record.status}. {record.reason}"
     memory = f", {format_size(record.peak_rss_bytes)}" if record.peak_rss_bytes else ""

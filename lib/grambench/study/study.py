@@ -139,10 +139,11 @@ class Study:
                 write("Making the inputs…")
                 runner = Runner(self, plan, workspace)
             if not self.refusal:
-                self._save(experiments, plan)
+                self.save(experiments, plan)
             yield runner
 
-    def _save(self, experiments: Sequence[Path], plan: Sequence[Planned]) -> None:
+    def save(self, experiments: Sequence[Path], plan: Sequence[Planned]) -> None:
+        """Store the setting, the experiments and their plan."""
         self.stored = self.folder.read()  # another notebook may have begun the study since
         if refusal := self._why_not_its_own():
             raise UsageError(refusal)

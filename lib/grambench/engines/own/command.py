@@ -22,8 +22,8 @@ from grambench.engines.own.outside import (
 )
 from grambench.engines.program import PART, run_program
 from grambench.errors import GrambenchError
-from grambench.formats.experiments import Peer
 from grambench.formats.library import locate
+from grambench.formats.programs import Peer
 from grambench.options import Options, taken_by
 from grambench.system.files import file_state, require_room
 from grambench.system.measure import Usage

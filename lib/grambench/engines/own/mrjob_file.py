@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import IO, Any
 
+from grambench.engines.base import Run
 from grambench.engines.own import mrjob_host
 from grambench.engines.own.on_hadoop import existing
 from grambench.engines.own.outside import Values, fill
@@ -22,7 +23,7 @@ from grambench.hadoop.cluster import Cluster
 from grambench.hadoop.job.hints import python_2_hint
 from grambench.jobs.mistakes import no_record
 from grambench.system.logs import read_tail
-from grambench.system.measure import run_measured
+from grambench.system.measure import Usage, run_measured
 
 HOST = Path(mrjob_host.__file__)
 START = [PYTHON, f"{HOME}/{HOST.name}", "task", "-"]
@@ -51,6 +52,12 @@ class MRJobEngine(StreamingEngine):
             commands = {role: _started(words) for role, words in step["commands"].items()}
             program.steps.append(Step(commands, step["settings"]))
         return program
+
+    def run(self, run: Run) -> Usage:
+        usage = super().run(run)
+        for job in run.jobs:
+            job.protocol = "json" if self.program.sends_json else None
+        return usage
 
     def helpers(self, cluster: Cluster) -> list[Path]:
         if not cluster.on_yarn:  # its tasks have all that we have

@@ -13,7 +13,8 @@ from pathlib import Path
 from grambench.catalog import Count
 from grambench.engines.base import Engine, Run, Unavailable
 from grambench.errors import UsageError
-from grambench.formats.experiments import Peer
+from grambench.formats.parameters import as_text
+from grambench.formats.programs import Peer
 from grambench.options import Options
 
 # A placeholder is a whole argument, so no text of the user's can become part of a script.
@@ -61,8 +62,16 @@ class PeerEngine(Engine):
 
     def __init__(self, name: str, peer: Peer) -> None:
         self.name, self.peer, self.gives_answer = name, peer, peer.answers
+        self.declared = peer  # with the places of its parameters still open
+        self.parameters: dict[str, str] = {}  # their values, for the record
         self.folder = Path()  # where it works, and where the paths among its words start
         self._said: list[str] | None = None
+
+    def take(self, values: Mapping[str, Sequence[str]]) -> None:
+        """Put a configuration's parameters into its words."""
+        self.peer = self.declared.with_values(values)
+        used = self.declared.places()
+        self.parameters = {name: as_text(words) for name, words in values.items() if name in used}
 
     @abstractmethod
     def sources(self) -> Iterable[Path]:
@@ -78,8 +87,8 @@ class PeerEngine(Engine):
     def version(self) -> str:
         if self._said is None:
             self._said = self._ask_version().strip().splitlines()[:1]
-        keys = FIRST_KEYS | self.peer.model_fields_set
-        digest = hashlib.sha256(self.peer.model_dump_json(include=keys).encode())
+        keys = FIRST_KEYS | self.declared.model_fields_set
+        digest = hashlib.sha256(self.declared.model_dump_json(include=keys).encode())
         for path in self.sources():
             digest.update(b"\0" + path.read_bytes())
         return "+".join([*self._said, digest.hexdigest()[:12]])

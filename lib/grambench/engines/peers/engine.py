@@ -7,7 +7,7 @@ from pathlib import Path
 from grambench.engines.base import Unavailable
 from grambench.engines.own.command import CommandEngine
 from grambench.engines.peers import PACKAGES
-from grambench.formats.experiments import Peer
+from grambench.formats.programs import Peer
 
 
 def shipped_program(peer: Peer) -> str | None:

@@ -1,12 +1,15 @@
 """Figures of what a change did: to the time, and to the reducers' load."""
 
 import textwrap
+from collections.abc import Sequence
+from typing import Any
 
 from matplotlib.axes import Axes
 
 from grambench.analysis.comparison import Comparison
+from grambench.analysis.results import Series
 from grambench.analysis.stats import Ratio
-from grambench.analysis.wording import quantity, with_range
+from grambench.analysis.wording import circumstances, quantity, with_range
 from grambench.formats.metrics import read_metric
 from grambench.report.figures import drawing
 from grambench.report.figures.drawing import BLUE, GREEN, GREY, INK, RED, Chart
@@ -91,6 +94,30 @@ def ratios(view: View) -> Chart | None:
     panel.set_title("Time over the bold row's (log scale)")
     about = "The band is the 98% interval; one that crosses the line shows no clear effect."
     return drawing.chart(figure, view, about, series)
+
+
+def before_and_after(pairs: Sequence[tuple[Series, Series]], names: Sequence[str]) -> Chart:
+    """Two bars for each configuration. A wrong answer's is hatched."""
+    figure, (panel,) = drawing.row_panels([one.id or "the run" for one, _ in pairs], 1)
+    figure.set_figheight(0.7 + 0.36 * len(pairs))
+    for row, pair in enumerate(pairs):
+        for one, name, colour, shift in zip(pair, names, (GREY, BLUE), (-0.2, 0.2), strict=True):
+            wrong = one.status == "wrong"
+            if not (time := one.records[-1].wall_s if wrong else one.mean("wall_s")):
+                drawing.note_absence(panel, row + shift, one)
+                continue
+            label = drawing.printable(f"{name}, with a wrong answer" if wrong else name, 60)
+            look: dict[str, Any] = {"fc": "white", "hatch": "////"} if wrong else {"fc": colour}
+            panel.barh(row + shift, time, 0.36, ec=colour, label=label, **look)
+            drawing.whisker(panel, row + shift, sample := one.sample("wall_s"))
+            words = quantity(time, "wall_s")
+            drawing.beside(panel, sample.high if sample else time, row + shift, words)
+    drawing.unit_axis(panel, "x", "wall_s", room=0.1)
+    panel.set_title("Wall time")
+    drawing.add_legend(figure)
+    runs = [run for pair in pairs for one in pair for run in one.records]
+    caption = f"Geometric means, with the range of repeated runs. {circumstances(runs)}"
+    return Chart(drawing.printable(f"Time in {names[0]} and in {names[1]}"), caption, figure)
 
 
 def part_sizes(view: View) -> Chart | None:

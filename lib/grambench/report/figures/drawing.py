@@ -160,7 +160,7 @@ def note(panel: Axes, row: float, text: str, colour: str = GREY) -> None:
 
 def note_absence(panel: Axes, row: float, series: Series) -> None:
     colour = RED if series.status in ("failed", "wrong") else GREY
-    note(panel, row, "not measured" if series.ok else series.status, colour)
+    note(panel, row, "not measured" if series.ok else series.status_words, colour)
 
 
 def whisker(panel: Axes, row: float, sample: Sample | None) -> None:
@@ -179,7 +179,7 @@ def beside(panel: Axes, x: float, row: float, text: str) -> None:
     panel.annotate(text, (x, row), (6, 0), textcoords="offset points", va="center", size=7.5)
 
 
-def _legend(figure: Figure) -> None:
+def add_legend(figure: Figure) -> None:
     """One legend above the panels, with each label once."""
     found: dict[str, Any] = {}
     for panel in figure.axes:
@@ -215,7 +215,7 @@ def chart(
     figure: Figure, view: View, about: str, series: Sequence[Series], repetitions: bool = True
 ) -> Chart:
     """Add the legend. The heading and the caption stay text, so the picture fits any report."""
-    _legend(figure)
+    add_legend(figure)
     declared = view.figure
     heading = declared.heading and sentence(view.results, view.experiment, declared.heading)
     parts = [declared.about.strip(), about.strip()]

@@ -15,8 +15,8 @@ from grambench.engines.own.on_hadoop import HadoopPeer, existing
 from grambench.engines.own.outside import files_below, fill, named_files, values_of
 from grambench.engines.pipeline.delivery import temporary
 from grambench.errors import UsageError
-from grambench.formats.experiments import HADOOPS_JAR
 from grambench.formats.library import locate
+from grambench.formats.programs import HADOOPS_JAR
 from grambench.hadoop.cluster import SHIPPING_FLAGS, Cluster, Submission
 from grambench.hadoop.clusters import cluster_for
 from grambench.hadoop.keys import REDUCERS_KEY, split_keys
