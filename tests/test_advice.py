@@ -199,7 +199,7 @@ def test_with_a_combiner_only_the_mappers_table_is_left_to_advise():
     letters = job(emitted=40e6, keys=26, handed_on=260, spills=2)
     run = record(letters, options={"in_mapper_combiner": False})
     assert advised(run) == [("no-in-mapper-combiner", "--in-mapper-combiner")]
-    assert advised(letters) == []
+    assert advised(letters) == [("no-in-mapper-combiner", "")]  # by a change of its code
 
 
 def test_grams_that_hardly_repeat_need_no_combiner_but_native_blocks_still_help():

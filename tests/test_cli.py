@@ -142,11 +142,15 @@ def test_a_java_is_chosen_by_what_it_says_of_itself(grambench, tmp_path):
 
 
 def test_init_copies_and_never_overwrites(grambench, tmp_path):
-    grambench("init", "mine")
+    assert "my-letters.yml" in grambench("init", "mine").stdout
+    assert sorted(os.listdir(tmp_path / "mine/experiments")) == ["my-letters.yml", "my-ngrams.yml"]
+    for name in ("my-letters", "my-ngrams", "letters"):
+        assert f"{name}/" in grambench("study", name, "--dry-run", cwd=tmp_path / "mine").stdout
+    grambench("init", "mine", "--all")
     assert (tmp_path / "mine" / "notebooks" / "letters.ipynb").exists()
     edited = tmp_path / "mine" / "experiments" / "ngrams.yml"
     edited.write_text(edited.read_text().replace("books: 1000", "books: 200"))
-    assert "Nothing was copied" in grambench("init", "mine", code=1).stderr
+    assert "Nothing was copied" in grambench("init", "mine", "--all", code=1).stderr
     plan = grambench("study", "ngrams", "--dry-run", cwd=tmp_path / "mine").stdout
     assert "876 kB" in plan
 

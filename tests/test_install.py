@@ -53,7 +53,7 @@ def test_the_wheel_counts_on_hadoop_and_runs_a_study(wheel, tmp_path):
     grambench("study", "baselines", "--scale", "0.0001")
     assert len(list(tmp_path.glob("empty/results/quick/runs/*.json"))) == 4
     assert list(tmp_path.glob("empty/figures/quick/*.png"))
-    grambench("init", "mine")
+    grambench("init", "mine", "--all")
     copied = {path.name for path in tmp_path.glob("empty/mine/*/*")}
     shipped = ["notebooks/*.ipynb", "experiments/*.yml", "examples/*.*"]
     assert copied == {path.name for pattern in shipped for path in PROJECT.glob(pattern)}

@@ -327,7 +327,7 @@ def test_an_mrjobs_task_runs_on_a_python_without_mrjob(version, tmp_path):
 
 def test_init_copies_the_examples(grambench):
     grambench("init", "mine")
-    ours = {path.name for path in shipped("examples").iterdir() if path.is_file()}
+    ours = {path.name for path in shipped("examples").glob("*.*") if path.suffix != ".yml"}
     assert set(os.listdir("mine/examples")) == ours >= {"word_count.py", "WordCount.java"}
 
 

@@ -49,19 +49,21 @@ def _run_row(run: Record) -> dict[str, Any]:
 def runs_table(results: Results) -> pd.DataFrame:
     """One row a run. Counters are summed over its jobs; only good runs have measurements."""
     table = pd.DataFrame([_run_row(run) for run in results.records], columns=list(RUN_COLUMNS))
+    whole = ("peak_rss_bytes", *COUNTS, "n", "threads", "reducers", "input_bytes", "round")
+    real = ("wall_s", "cpu_s", "busy_cores", "stolen_s", "wrong_after_s")
+    table = table.astype(dict.fromkeys(whole, "Int64") | dict.fromkeys(real, "float64"))
     asked: dict[int, dict[str, Any]] = {}
     for one in [*results.series.values(), *results.apart]:
         swept = flat(one.configuration.swept) if one.configuration else {}
         keys = [*swept, *(one.configuration.parameters if one.configuration else ())]
         asked |= {id(run): {key: one.value(key) for key in keys} for run in one.records}
-    for key in sorted(set().union(*asked.values()) - set(RUN_COLUMNS)):
+    filled = set(RUN_COLUMNS) - {"n"}  # which may be a parameter
+    for key in sorted(set().union(*asked.values()) - filled):
         values = [(flat(run.options) | asked[id(run)]).get(key) for run in results.records]
         table[key] = pd.Series(values, dtype=object)
         with suppress(ValueError):  # Hadoop's keys are stored as text, even if they are numbers
             table[key] = pd.to_numeric(table[key]).convert_dtypes()
-    whole = ("peak_rss_bytes", *COUNTS, "n", "threads", "reducers", "input_bytes", "round")
-    real = ("wall_s", "cpu_s", "busy_cores", "stolen_s", "wrong_after_s")
-    return table.astype(dict.fromkeys(whole, "Int64") | dict.fromkeys(real, "float64"))
+    return table
 
 
 def load_runs(name: str) -> pd.DataFrame:
