@@ -68,7 +68,7 @@ FAULTS = {
         "retry",
         "SHARED_STATE",
     ),
-    "chance": (mrjob(WORDS.replace(", 1", ", random.random()"), SUM), "plain", "UNSTABLE"),
+    "chance": (mrjob(WORDS.replace(", 1", ", random.random()"), SUM), "plain-again", "UNSTABLE"),
     "needs its combiner": (
         mrjob(
             WORDS,
@@ -104,7 +104,9 @@ def test_each_fault_fails_one_trial_and_is_named(name):
     write({"job.py": program})
     checked = check("job.py", "books")
     assert not checked.right and outcomes(checked, "FAILED") == [trial]
-    assert says(checked, fault) and f"run_job('job.py', 'books', trial=\"{trial}\")" in str(checked)
+    assert says(checked, fault) and f"run_job('job.py', 'books', trial=\"{trial[:5]}" in str(
+        checked
+    )
 
 
 @pytest.mark.slow
@@ -115,6 +117,14 @@ def test_the_command_that_it_gives_repeats_the_wrong_row(grambench):
     command = shlex.split(said.partition("To repeat it: grambench ")[2].splitlines()[0])
     assert "\t".join(wrong) in grambench(*command).stdout.splitlines()
     assert "\t".join(wrong) not in grambench(*command[:-2], "--no-combiner").stdout.splitlines()
+
+
+def test_a_misspelt_reducer_is_named_and_a_helper_of_such_a_name_is_not():
+    helper = "def combine(self, word):\n    return word\n"
+    uses = WORDS.replace("yield word", "yield self.combine(word)")
+    write({"job.py": mrjob(uses, helper, SUM.replace("reducer", "reduce"))})
+    said = str(check("job.py", "books"))
+    assert "method `reduce`. Did you mean `reducer`?" in said and "`combine`" not in said
 
 
 @pytest.mark.slow

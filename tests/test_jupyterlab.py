@@ -97,7 +97,7 @@ def test_a_newcomers_first_visit(tmp_path, monkeypatch):
         page.locator(".jp-DirListing-itemText", has_text="experiments").wait_for()
         first.get_by_text("The check found MeanLength wrong.").wait_for()
         assert first.locator(RED).count() == 0
-        assert first.get_by_text("The answer is the same.").count() == 4  # the native core's too
+        assert first.get_by_text("The answer is the same.").count() == 3  # the native core's too
         for theme in ("Dark", "Light"):
             command(page, "apputils:change-theme", theme=f"JupyterLab {theme}")
             page.locator(f'body[data-jp-theme-name="JupyterLab {theme}"]').wait_for(

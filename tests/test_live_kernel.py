@@ -141,9 +141,19 @@ def test_a_mistake_gets_one_sentence(kernel, code, sentence):
     assert sentence in kernel.error(code)
 
 
-def test_a_fault_in_the_users_own_code_keeps_its_traceback(kernel):
+def test_follow_shows_an_error_with_the_users_frames_alone(kernel):
     kernel.run("class Job(MRJob):\n    def mapper(self, _, line):\n        yield line, 1 / 0")
-    assert "ZeroDivisionError" in kernel.attempt('follow(Job, "a")').traceback[-1]
+    cause, place, line = kernel.error('follow(Job, "a")').splitlines()
+    assert "ZeroDivisionError" in cause and "Cell In[" in place and "1 / 0" in line
+
+
+def test_the_tasks_of_follow_share_nothing_with_each_other_or_the_notebook(kernel):
+    kernel.run(
+        "seen = []\nclass Job(MRJob):\n    def mapper(self, _, line):\n"
+        "        seen.append(line)\n        yield line, len(seen)"
+    )
+    done = kernel.run("print([t.get_text() for t in follow(Job, 'a\\nb').axes[0].texts], seen)")
+    assert "'b', 1" in done.stdout and done.stdout.endswith("[]\n")
 
 
 def test_a_misspelt_parameter_is_named_and_later_variables_are_left_alone(kernel):

@@ -111,7 +111,7 @@ def test_the_first_notebook_runs_a_class_from_a_cell_and_finds_the_broken_combin
     Path("books/b.txt").write_text("tremendous\n")
     done = execute("start", books="books")
     verdicts = [one["text/plain"].splitlines()[-1] for one in done.shown]
-    assert verdicts.count("The answer is the same.") == 4
+    assert verdicts.count("The answer is the same.") == 3 and "as before: True" in done.stdout
     assert "as a mean of means does" in done.text and "one task fails: where" in str(pictures(done))
     assert "word count: 4 records emitted, 2 shuffled" in pictures(done)
     assert (

@@ -111,7 +111,7 @@ def test_a_mistake_in_parameters_is_named(command, parameters, entry, message):
         ("letters", "re.findall('[a-zA-Z]', text)", ["capitals apart", "leaves out letters with"]),
         ("letters", "re.findall(r'\\w', plain.lower())", ["counts '2', which is no letter"]),
         ("ngrams", "text.split()", ["keeps capitals", "keeps punctuation"]),
-        ("ngrams", 're.findall("[a-z0-9]+(?:.t\\b)?", text.lower())', ["cuts words at accents"]),
+        ("ngrams", 're.findall("[a-z0-9]+(?:[^ a-z]t)?", text.lower())', ["cuts words at accents"]),
         ("ngrams", "re.findall(r'\\w+', text.lower())", ["apostrophe"]),
     ],
 )

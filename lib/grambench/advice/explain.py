@@ -124,7 +124,8 @@ def _account(facts: Facts) -> list[str]:
     if not phases:
         if not job.counters:
             return [f"{took}."]
-        took += f" for {job.splits or 'its'} map task(s) and {job.reducers or 'its'} reducer(s)"
+        reducers = "its" if job.reducers is None else job.reducers
+        took += f" for {job.splits or 'its'} map task(s) and {reducers} reducer(s)"
         if not facts.timed:
             return [f"{took}. Its tasks were not timed."]
         return [

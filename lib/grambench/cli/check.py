@@ -5,6 +5,7 @@ folder of submissions. They run as you, with all of your rights.
 """
 
 import argparse
+import textwrap
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -48,8 +49,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from grambench.coach.bench import Conditions, gathered
     from grambench.coach.check import check_model
-    from grambench.coach.marking import program_in
     from grambench.engines.own.on_hadoop import existing
+    from grambench.engines.peer import program_in
     from grambench.hadoop.clusters.warm import WarmJvm, embedded_jar
     from grambench.system.workspace import open_workspace
 
@@ -109,8 +110,8 @@ def _mark(args: argparse.Namespace, conditions: "Conditions", model: "Model | No
         rows.append(row)
         # After each, so that Ctrl-C loses none. The mark in front tells a spreadsheet of UTF-8.
         write_atomically(args.output, "\ufeff" + as_csv(pd.DataFrame(rows, dtype=object)))
-        line = f"[{len(rows)}/{len(paths)}] {row['verdict']:<7}{row['submission']}"
-        print(as_shown(f"{line}  {row['reason']}")[:120].rstrip(), flush=True)
+        line = as_shown(f"[{len(rows)}/{len(paths)}] {row['verdict']:<7}{row['submission']}")
+        print(line + textwrap.shorten(as_shown(f": {row['reason']}"), 90).rstrip(":"), flush=True)
     right = sum(row["verdict"] == "right" for row in rows)
     print(f"{right} of {len(rows)} are right. The marks are in {args.output}")
     return 0 if right == len(rows) else 1

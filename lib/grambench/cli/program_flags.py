@@ -3,6 +3,7 @@
 import argparse
 import shlex
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from grambench.errors import UsageError
@@ -20,7 +21,7 @@ class _PassOn(argparse.Action):
 def add_program_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("program", nargs="*", metavar="PROGRAM",
-        help="an MRJob file, a jar, .java files, or a folder of Java sources")  # fmt: skip
+        help="an MRJob file, a jar, .java files, or a folder that holds one program")  # fmt: skip
     add("--mapper", metavar="COMMAND", help="a Streaming mapper: a script, or a command in quotes")
     add("--reducer", metavar="COMMAND", help="its reducer; without one the job only maps")
     add("--combiner", dest="combining", metavar="COMMAND", help="its combiner")
@@ -38,8 +39,8 @@ def _roles(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def program_of(args: argparse.Namespace) -> "HadoopPeer":
-    from grambench.engines.peer import hadoop_peer, named_program
-    from grambench.formats.programs import Peer
+    from grambench.engines.peer import hadoop_peer, named_program, program_in
+    from grambench.formats.programs import HADOOPS_JAR, Peer
 
     roles = _roles(args)
     if any(roles.values()) if args.program else not args.mapper:
@@ -47,6 +48,10 @@ def program_of(args: argparse.Namespace) -> "HadoopPeer":
     if args.program:
         if args.streaming:
             raise UsageError(f"{args.streaming[0]} goes with --mapper, or after --.")
+        folder = Path(args.program[0])
+        alone = args.program[1:] == [] and args.program[0] != HADOOPS_JAR
+        if alone and folder.is_dir() and not any(folder.rglob("*.java")):
+            return program_in(folder, args.passed_on, args.file)
         return named_program(args.program, args.passed_on, args.file)
     if args.combining and not args.reducer:
         raise UsageError("Hadoop runs a combiner only before a reducer; add --reducer.")

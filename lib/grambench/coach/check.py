@@ -74,6 +74,10 @@ class _Checking:
         if self.plain.error:
             yield self._why_it_fails()
             return
+        engine = self.bench.engine
+        if isinstance(engine, StreamingEngine) and (typos := engine.program.uncalled):
+            yield Tried(trials.PLAIN.name, self._about_plain(), FAILED, " ".join(typos))
+            return
         yield Tried(trials.PLAIN.name, self._about_plain(), PASSED)
         for trial in list(TRIALS.values())[1:]:
             tried = self._try(trial)
@@ -134,7 +138,8 @@ class _Checking:
             return Tried(trial.name, trial.about, FAILED, fault, result.error)
         if first := self._first_difference(result, before):
             fault = diagnosis.likely_fault(trial, result, before, first)
-            return Tried(trial.name, trial.about, FAILED, fault, _shown(first, str(trial.against)))
+            other = str(trial.against) if trial.combiner == "never" else "no combiner"
+            return Tried(trial.name, trial.about, FAILED, fault, _shown(first, other))
         if why := _had_no_effect(trial, result, before):
             return Tried(trial.name, trial.about, RULED_OUT, why)
         return Tried(trial.name, trial.about, PASSED)
@@ -174,7 +179,14 @@ class _Checking:
         if not (first or again.error):
             return None
         evidence = _shown(first, "the first time") if first else str(again.error)
-        return Tried(trials.PLAIN.name, "the same run again", FAILED, diagnosis.UNSTABLE, evidence)
+        return Tried(
+            "plain-again",
+            "the same run again",
+            FAILED,
+            diagnosis.UNSTABLE,
+            evidence,
+            trials.PLAIN.name,
+        )
 
     def _against(self, model: Model) -> Tried:
         about = "the answer of the plain trial against the model's"
@@ -182,7 +194,9 @@ class _Checking:
         for found in comparer.differences(answers.lines(ours), answers.lines(model.rows)):
             if not (self.bench.engine.has_users_java() and _only_rounding(found)):
                 fault = diagnosis.NOT_THE_MODELS
-                return Tried(MODEL, about, FAILED, fault, _shown(found, "the model"), False)
+                return Tried(
+                    MODEL, about, FAILED, fault, _shown(found, "the model"), trials.PLAIN.name
+                )
         return Tried(MODEL, about, PASSED)
 
 

@@ -29,7 +29,8 @@ LAST_KEY = (
 )
 ONE_REDUCER = (
     "Each reducer writes a result of its own, as in a top ten or a grand total. If the job is "
-    "meant for one reducer, set that in the job, or check it with one reducer (-r 1)."
+    "meant for one reducer, set that in the job, or check it with one reducer (-r 1, or "
+    "reducers=1 in Python)."
 )
 REDUCER_STATE = (
     "The reducer carries something from one key to the next, such as a sum that it never resets or "

@@ -11,6 +11,11 @@ from grambench.units import format_size
 PASSED, FAILED, RULED_OUT = "passed", "FAILED", "ruled out"
 
 
+def in_one_line(text: str) -> str:
+    """For a cell of a table. A line that only points into the one above it says nothing there."""
+    return " | ".join(" ".join(line.split()) for line in text.splitlines() if line.strip(" ^~"))
+
+
 @dataclass(frozen=True)
 class Tried:
     trial: str
@@ -18,13 +23,11 @@ class Tried:
     outcome: str
     why: str = ""  # the likely fault, or what ruled the trial out
     evidence: str = ""  # the first row that differs, or the job's error
-    repeatable: bool = True
+    repeated_by: str = ""  # the trial that shows it again, if that has another name
 
     @property
     def reason(self) -> str:
-        return f"{self.trial}: {self.why} " + "; ".join(
-            " ".join(line.split()) for line in self.evidence.splitlines()
-        )
+        return in_one_line(f"{self.trial}: {self.why}\n{self.evidence}")
 
     def __str__(self) -> str:
         words = self.why if self.outcome == RULED_OUT else self.about
@@ -98,6 +101,5 @@ def _failure(tried: Tried, repeat: Callable[[str], str]) -> str:
         textwrap.fill(f"{tried.trial}: {tried.why}", 96),
         textwrap.indent(tried.evidence, "  "),
     ]
-    if tried.repeatable:
-        lines.append(f"  To repeat it: {repeat(tried.trial)}")
-    return "\n".join(lines)
+    lines.append(f"  To repeat it: {repeat(tried.repeated_by or tried.trial)}")
+    return "\n".join(filter(None, lines))

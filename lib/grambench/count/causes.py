@@ -82,6 +82,10 @@ def gram_causes(differences: Iterable[Difference], count: Count) -> list[str]:
     if count["tokens"] == "words":
         causes += _shown_by(extra, EXTRA_SIGNS)
         causes += _shown_by(lacking, LACKING_SIGNS, unless=extra)
+    if extra and lacking and not causes:
+        causes.append(
+            f"Its words are not ours: it has {extra[0][:60]!r}, and lacks {lacking[0][:60]!r}."
+        )
     if causes:
         return [*causes, TOKENISED]
     if count["n"] > 1 and extra and not lacking:
@@ -98,4 +102,5 @@ def _shown_by(grams: list[str], signs: dict[str, str], unless: Iterable[str] = (
         gram = next(filter(shows, grams), None)
         if gram is not None and not any(map(shows, unless)):
             causes.append(cause.format(gram=gram[:60]))
+            grams = [other for other in grams if not shows(other)]  # those are explained
     return causes

@@ -6,11 +6,12 @@ import linecache
 import os
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TextIO
 
-Naming = Callable[[str], str]  # from the name of a source file to what the user calls it
+METHODS = ("mapper", "combiner", "reducer")
+LEAST_LIKENESS = 0.66  # that of `map` and `mapper`
 PAIR_READERS = ("map_pairs", "_combine_or_reduce_pairs")  # mrjob's, which take `k, v` apart
 PRINT_ELSEWHERE = (
     "Hadoop takes all that a task prints for records. Use print(..., file=sys.stderr)."
@@ -26,9 +27,9 @@ def no_record(row: bytes) -> str:
     return f"has {text!r} in its answer, which is no record. {PRINT_ELSEWHERE}"
 
 
-def _at(file: str, line: int, naming: Naming) -> str:
+def _at(file: str, line: int) -> str:
     source = linecache.getline(file, line).strip()[:80]
-    return f"{naming(file)}, line {line}" + (f" (`{source}`)" if source else "")
+    return f"{os.path.basename(file)}, line {line}" + (f" (`{source}`)" if source else "")
 
 
 class Printed:
@@ -48,14 +49,14 @@ class Printed:
     def __getattr__(self, name: str) -> Any:
         return getattr(self.stream, name)
 
-    def complaint(self, write: Any, naming: Naming = os.path.basename) -> str | None:
+    def complaint(self, write: Any) -> str | None:
         """None unless something was printed that is no record of the protocol that has `write`."""
         line = self.text.partition("\n")[0]
         try:
             if self.text:
                 write.__self__.read(line.encode(errors="replace"))
         except Exception:
-            return f"{_at(*self.place, naming)} printed {line[:60]!r}. {PRINT_ELSEWHERE}"
+            return f"{_at(*self.place)} printed {line[:60]!r}. {PRINT_ELSEWHERE}"
         return None
 
 
@@ -102,7 +103,7 @@ def _cause(error: Exception, step: _Watched) -> str | None:
 
 
 @contextmanager
-def explained(job: Any, naming: Naming = os.path.basename) -> Iterator[None]:
+def explained(job: Any) -> Iterator[None]:
     """Turn an error inside mrjob, which names none of the user's lines, into a Mistake."""
     step = _Watched(job)
     try:
@@ -113,4 +114,28 @@ def explained(job: Any, naming: Naming = os.path.basename) -> Iterator[None]:
             raise
         paused = getattr(step.result, "gi_frame", None)  # a generator still stands at its yield
         code, line = (paused.f_code, paused.f_lineno) if paused else (code, code.co_firstlineno)
-        raise Mistake(f"{_at(code.co_filename, line, naming)}: {code.co_name} {cause}") from None
+        raise Mistake(f"{_at(code.co_filename, line)}: {code.co_name} {cause}") from None
+
+
+def uncalled(job: Any) -> list[str]:
+    """A sentence for each method that nothing calls, and whose name is nearly one of mrjob's."""
+    import difflib
+
+    from mrjob.job import MRJob
+
+    own = {
+        name: value
+        for kind in type(job).__mro__[: type(job).__mro__.index(MRJob)]
+        for name, value in vars(kind).items()
+    }
+    codes = [value.__code__ for value in own.values() if hasattr(value, "__code__")]
+    for code in codes:
+        codes += [inner for inner in code.co_consts if hasattr(inner, "co_names")]
+    known = {name for code in codes for name in code.co_names} | set(dir(MRJob))
+    missing = [name for name in METHODS if name not in own and "steps" not in own]
+    return [
+        f"mrjob never calls the method `{name}`. Did you mean `{meant}`?"
+        for name in sorted(own.keys() - known)
+        if callable(own[name])
+        for meant in difflib.get_close_matches(name.lower(), missing, 1, LEAST_LIKENESS)
+    ]

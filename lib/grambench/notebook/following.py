@@ -1,26 +1,30 @@
 """A few lines on their way through an MRJob, as a picture."""
 
-import io
 import itertools
 import json
 import os
+import subprocess
+import sys
+import tempfile
 import textwrap
 from collections.abc import Iterable, Sequence
-from contextlib import redirect_stdout
 from functools import partial
+from pathlib import Path
 from typing import Any
-from unittest import mock
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from grambench.engines.own.mrjob_file import HOST
 from grambench.errors import GrambenchError, UsageError
-from grambench.jobs.mistakes import Mistake, Printed, explained
+from grambench.hadoop.job.failure import explain_failure
+from grambench.jobs.mistakes import no_record
 from grambench.notebook.errors import short_errors
-from grambench.notebook.job_from_class import job_class
+from grambench.notebook.job_from_class import job_class, write_job
 from grambench.notebook.pictures import COLOURS, titled
 from grambench.report.figures import drawing
-from grambench.system.kernel import source_name
+from grambench.system.console import say
+from grambench.system.measure import launched
 
 Pair = tuple[Any, Any]
 Column = list[list[Pair]]  # the records of one stage, by task
@@ -38,54 +42,62 @@ def _key(pair: Pair) -> str:
     return json.dumps(pair[0], default=repr)  # what Hadoop sorts
 
 
-def _few(pairs: Iterable[Pair]) -> list[Pair]:
-    found = list(itertools.islice(pairs, MOST_RECORDS + 1))
+def _few(rows: Iterable[bytes]) -> list[bytes]:
+    found = list(itertools.islice(rows, MOST_RECORDS + 1))
     if len(found) > MOST_RECORDS:
         raise UsageError(f"A picture holds {MOST_RECORDS} records; follow a shorter text.")
     return found
 
 
-def _task(job: Any, arguments: list[str], role: str, pairs: Iterable[Pair]) -> list[Pair]:
-    """What one task emits, after the protocol that carries it to the next."""
-    task = job(arguments).sandbox()  # its counters go nowhere
-    write = task.pick_protocols(0, role)[1]
-    emit = {"mapper": task.map_pairs, "combiner": task.combine_pairs, "reducer": task.reduce_pairs}
-
-    def write_line(key: Any, value: Any) -> Pair:
-        pair: Pair = write.__self__.read(write(key, value))
-        return pair
-
-    printed = Printed(io.StringIO())
-    try:
-        with (
-            mock.patch.dict(os.environ, TASKS_VARIABLES),
-            redirect_stdout(printed),
-            explained(task, source_name),
-        ):
-            emitted = _few(itertools.starmap(write_line, emit[role](pairs)))
-    except Mistake as mistake:
-        raise GrambenchError(mistake) from None
-    if complaint := printed.complaint(write, source_name):
-        raise GrambenchError(complaint)
-    return emitted
+def _task(script: Path, arguments: list[str], role: str, rows: Sequence[bytes]) -> list[bytes]:
+    """What a task writes. As on Hadoop, it is a process of its own, and shares nothing."""
+    command = [sys.executable, str(HOST), "task", "-", str(script), f"--{role}", *arguments]
+    given, log = script.with_name("given"), script.with_name("log")
+    given.write_bytes(b"".join(rows))
+    with open(given, "rb") as stdin, open(log, "wb") as stderr:
+        streams = {"stdin": stdin, "stdout": subprocess.PIPE, "stderr": stderr}
+        with launched(command, env=os.environ | TASKS_VARIABLES, **streams) as (task, _):
+            assert task.stdout
+            written = _few(task.stdout)
+            task.wait()
+    said = log.read_text(errors="replace")
+    if failure := explain_failure("", said):
+        raise GrambenchError("\n".join(failure))
+    for line in said.splitlines():
+        if not line.startswith("reporter:"):  # its counters
+            say(line)
+    return written
 
 
 def _stages(job: Any, lines: Sequence[str], arguments: list[str]) -> dict[str, Column]:
-    steps = job(arguments).steps()
+    steps = (made := job(arguments)).steps()
     if not steps:
         raise UsageError(f"{job.__name__} has no steps: give it a mapper or a reducer.")
-    roles, run = steps[0].description(0), partial(_task, job, arguments)
-    read = job(arguments).input_protocol().read
-    tasks = [run("mapper", [read(line.encode())]) for line in lines]
-    _few(itertools.chain(*tasks))
-    stages = {"map": tasks}
-    if "combiner" in roles:
-        stages["combine"] = tasks = [run("combiner", sorted(own, key=_key)) for own in tasks]
-    if "reducer" in roles:
-        ordered = sorted(itertools.chain(*tasks), key=_key)
-        groups = (list(group) for _, group in itertools.groupby(ordered, _key))
-        stages["shuffle"] = [[(group[0][0], [value for _, value in group]) for group in groups]]
-        stages["reduce"] = [run("reducer", ordered)]
+    roles = steps[0].description(0)
+
+    def pairs(role: str, rows: Iterable[bytes]) -> list[Pair]:
+        read = made.pick_protocols(0, role)[1].__self__.read
+        try:
+            return [read((last := row).rstrip(b"\n")) for row in rows]
+        except ValueError:
+            raise GrambenchError(f"{job.__name__} {no_record(last)}") from None
+
+    def by_key(rows: Iterable[bytes]) -> list[bytes]:
+        return sorted(rows, key=lambda row: row.partition(b"\t")[0])
+
+    with tempfile.TemporaryDirectory() as folder:
+        run = partial(_task, write_job(job, Path(folder)), arguments)
+        tasks = [run("mapper", [f"{line}\n".encode()]) for line in lines]
+        _few(itertools.chain(*tasks))
+        stages = {"map": [pairs("mapper", own) for own in tasks]}
+        if "combiner" in roles:
+            tasks = [run("combiner", by_key(own)) for own in tasks]
+            stages["combine"] = [pairs("mapper", own) for own in tasks]
+        if "reducer" in roles:
+            ordered = by_key(itertools.chain(*tasks))
+            groups = (list(group) for _, group in itertools.groupby(pairs("mapper", ordered), _key))
+            stages["shuffle"] = [[(own[0][0], [value for _, value in own]) for own in groups]]
+            stages["reduce"] = [pairs("reducer", run("reducer", ordered))]
     return stages
 
 
@@ -108,7 +120,7 @@ def _box(panel: Axes, x: float, y: float, text: str, colour: str) -> None:
 def follow(job: type, text: str, *, arguments: Sequence[str] = ()) -> Figure:
     """Draw the first step of an MRJob on a short text, with one map task for each line.
 
-    The job's methods are called here in Python, without Hadoop.
+    The job's tasks run in Python alone, without Hadoop.
     """
     if not isinstance(text, str) or not text.strip() or text.count("\n") > MOST_RECORDS:
         raise UsageError("Give a short text, such as one sentence on two lines.")

@@ -22,6 +22,7 @@ from grambench.formats import answers
 from grambench.hadoop.cluster import Cluster
 from grambench.hadoop.job.hints import python_2_hint
 from grambench.jobs.mistakes import no_record
+from grambench.system.console import warn
 from grambench.system.logs import read_tail
 from grambench.system.measure import Usage, run_measured
 
@@ -54,6 +55,8 @@ class MRJobEngine(StreamingEngine):
         return program
 
     def run(self, run: Run) -> Usage:
+        for sentence in self.program.uncalled:
+            warn(sentence)
         usage = super().run(run)
         for job in run.jobs:
             job.protocol = "json" if self.program.sends_json else None

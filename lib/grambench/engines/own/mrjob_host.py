@@ -48,6 +48,8 @@ def describe(job: Any) -> dict[str, Any]:
     from mrjob.conf import combine_jobconfs
     from mrjob.protocol import JSONProtocol
 
+    from grambench.jobs.mistakes import uncalled
+
     check(job)
     kind = type("Planner", (MRJobBinRunner,), {"_STEP_TYPES": {"streaming"}, "alias": "hadoop"})
     steps = job._steps_desc()
@@ -81,6 +83,7 @@ def describe(job: Any) -> dict[str, Any]:
             "partitioner": runner._partitioner or runner._sort_values_partitioner(),
             "input_format": job.hadoop_input_format(),
             "output_format": job.hadoop_output_format(),
+            "uncalled": uncalled(job),
             "sends_json": type(job.internal_protocol()) is JSONProtocol,
             "writes_json": type(job.output_protocol()) is JSONProtocol,
         }
@@ -189,8 +192,10 @@ if __name__ == "__main__":
     try:
         main()
     except Exception as error:
-        trace = error.__traceback__
-        while trace and trace.tb_frame.f_globals is globals():
-            trace = trace.tb_next
+        trace = step = error.__traceback__
+        while step:  # what comes before our last frame only started the job
+            if step.tb_frame.f_globals is globals():
+                trace = step.tb_next
+            step = step.tb_next
         traceback.print_exception(type(error), error, trace)
         sys.exit(1)

@@ -70,6 +70,7 @@ class Program:
     partitioner: str | None = None
     input_format: str | None = None
     output_format: str | None = None
+    uncalled: list[str] = field(default_factory=list)  # a sentence on each misspelt method
     sends_json: bool = False  # from task to task, as an MRJob does by default
     writes_json: bool = False
 

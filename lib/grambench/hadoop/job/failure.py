@@ -18,7 +18,9 @@ NOT_THE_TASKS = re.compile(
     r"|(HOST|USER|HADOOP_USER)=|SLF4J|log4j:|WARNING: |INFO: |OpenJDK |Picked up |\[[\d.]+s\]"
     r"|\w{3} \d+, \d{4} \d"
 )
-NOT_THE_USERS_PYTHON = re.compile(r'  File "(<frozen |.*/(mrjob/|runpy\.py|[^/]*\.zip/__main__))')
+NOT_THE_USERS_PYTHON = re.compile(
+    r'  File "(<frozen |.*/(mrjob/|runpy\.py|jobs/mistakes\.py|[^/]*\.zip/__main__))'
+)
 NOT_THE_USERS_JAVA = re.compile(r"\tat (org\.apache\.hadoop\.(?!examples)|javax?\.|jdk\.|sun\.)")
 # How a task's failure starts on YARN and on the embedded runner, and how that of a `main` does.
 JAVA_FAILURE = re.compile(

@@ -60,7 +60,7 @@ def _read_folder(folder: Path, project: Project) -> list[Path]:
     if not sources:
         raise UsageError(
             f"{folder.name} holds no .java file. For an MRJob, name its file; for scripts, "
-            "use --mapper and --reducer. To `check` a folder of submissions, add -o marks.csv."
+            "use --mapper and --reducer."
         )
     return sources
 
