@@ -4,8 +4,8 @@ from grambench.advice.facts import Advice, Facts
 from grambench.advice.maps import LEAST_COMBINING, RECORD_S
 
 # For one record in an MRJob, as measured on word count.
-JSON_S = 4e-6  # what JSON costs beyond plain text, to write it and to read it
-MRJOB_RECORD_S = 3e-6  # the rest of writing and reading it
+JSON_S = 1.5e-6  # what JSON costs beyond plain text, to write it and to read it
+MRJOB_RECORD_S = 4e-6  # the rest of writing and reading it
 COMBINER_START_S = 0.1  # Streaming starts a program for each map and reducer
 MOST_LEFT = 0.7  # a combiner that hands on more of its records than this saves too little
 
@@ -45,8 +45,7 @@ def idle_combiner(facts: Facts) -> Advice | None:
     taken, left = facts.count("Combine input records"), facts.count("Combine output records")
     if facts.options or not taken or left < MOST_LEFT * taken:
         return None
-    # Each record passes through the combiner, and only those that it drops pass the reducer by.
-    seconds = left * _record_s(facts)
+    seconds = 2 * left * _record_s(facts)  # a call for each key, and one more trip for its record
     if facts.streams:
         seconds += (facts.job.splits or 1) * (facts.job.reducers or 1) * COMBINER_START_S
     evidence = f"The combiner costs more than it saves: of {taken:,} records it left {left:,}."

@@ -9,14 +9,14 @@ from itertools import starmap
 from pathlib import Path
 
 from grambench.catalog import OWN, Count
-from grambench.coach.trials import Trial, trial_options
+from grambench.coach.trials import TRIALS, Trial, trial_options
 from grambench.corpus.inputs import Source, find_inputs, gather
 from grambench.count import rows
 from grambench.count.places import Places
 from grambench.count.run import run_count
 from grambench.engines.base import Run
 from grambench.engines.own.on_hadoop import HadoopPeer
-from grambench.errors import GrambenchError, UsageError
+from grambench.errors import GrambenchError, UsageError, unknown
 from grambench.formats import answers
 from grambench.formats.records import Job
 from grambench.hadoop.clusters.warm import WarmJvm
@@ -41,9 +41,11 @@ def gathered(places: Places) -> Iterator[Source]:
 
 def as_in_trial(name: str, engine: HadoopPeer, options: Options, places: Places) -> Options:
     """The options with which a single run repeats a trial."""
+    if name not in TRIALS:
+        raise unknown("trial", name, TRIALS)
     engine.check(ANY_JOB, options)
     with gathered(places) as source:
-        return trial_options(name, engine, options, source)
+        return trial_options(TRIALS[name], engine, options, source)
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ class Bench:
 
     def run(self, trial: Trial) -> Result:
         engine, given, space = self.engine, self.conditions, self.workspace
-        options = trial_options(trial.name, engine, given.options, given.source)
+        options = trial_options(trial, engine, given.options, given.source)
         options = engine.resolve(ANY_JOB, options, given.source.size)
         output, logs = space.subfolder("answer"), cache_folder() / "logs"
         run = Run(ANY_JOB, options, given.source, space, output, logs, measured=False)

@@ -1,7 +1,7 @@
 """Whether a job's answer survives what Hadoop is free to do. docs/check.md is the manual."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grambench.coach import diagnosis, trials
@@ -79,6 +79,7 @@ class _Checking:
             yield Tried(trials.PLAIN.name, self._about_plain(), FAILED, " ".join(typos))
             return
         yield Tried(trials.PLAIN.name, self._about_plain(), PASSED)
+        self._try_three_at_once()
         for trial in list(TRIALS.values())[1:]:
             tried = self._try(trial)
             if tried.outcome == FAILED:
@@ -128,11 +129,20 @@ class _Checking:
             f"{splits} split(s) and {reducers} reducer(s), the fewest that it allows; no combiner"
         )
 
+    def _try_three_at_once(self) -> None:
+        """A right job passes them in one run. Only a wrong one needs each alone, for its cause."""
+        reducers = None if self._ruled_out(trials.MANY_REDUCERS) else trials.REDUCERS
+        result = self.bench.run(replace(trials.MANY_SPLITS, descending=True, reducers=reducers))
+        if not (result.error or self._first_difference(result, self.plain)):
+            for trial in (trials.MANY_SPLITS, trials.OTHER_ORDER, trials.MANY_REDUCERS):
+                self.results[trial.name] = result
+
     def _try(self, trial: Trial) -> Tried:
         if why := self._ruled_out(trial):
             return Tried(trial.name, trial.about, RULED_OUT, why)
-        result = self.results[trial.name] = self.bench.run(trial)
-        before = self.results[str(trial.against)]
+        if trial.name not in self.results:
+            self.results[trial.name] = self.bench.run(trial)
+        result, before = self.results[trial.name], self.results[str(trial.against)]
         if result.error:
             fault = diagnosis.likely_fault(trial, result, before, None)
             return Tried(trial.name, trial.about, FAILED, fault, result.error)
@@ -205,7 +215,7 @@ def _had_no_effect(trial: Trial, result: Result, before: Result) -> str | None:
     if not all(job.counters for job in result.jobs):  # its driver waits in silence
         return None
     pairs = list(zip(result.jobs, before.jobs, strict=False))
-    if trial is trials.MANY_SPLITS and all(a.splits == b.splits for a, b in pairs):
+    if trial is trials.MANY_SPLITS and all(a.splits == b.splits for a, b in pairs[:1]):
         return "Its input is too short to cut, or the job chooses its own splits."
     if trial is trials.MANY_REDUCERS and all(a.reducers == b.reducers for a, b in pairs):
         return OWN_REDUCERS

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from grambench.corpus.inputs import Source
 from grambench.engines.own.on_hadoop import HadoopPeer
-from grambench.errors import UsageError, unknown
+from grambench.errors import UsageError
 from grambench.hadoop.clusters.warm import embedded_jar
 from grambench.hadoop.keys import QUICK_POLLING, TRIAL_JAR, TRIAL_RETRY
 from grambench.options import Options, setting_text
@@ -58,13 +58,11 @@ TRIALS = {
 }
 
 
-def trial_options(name: str, engine: HadoopPeer, given: Options, source: Source) -> Options:
+def trial_options(trial: Trial, engine: HadoopPeer, given: Options, source: Source) -> Options:
     """The options that run a checked engine in this trial. Those that are `given` win."""
-    if name not in TRIALS:
-        raise unknown("trial", name, TRIALS)
     if given.get("cluster", "embedded") != "embedded":
         raise UsageError("Trials run on the embedded runner; leave the cluster out.")
-    trial, packed = TRIALS[name], engine.may_pack(given)
+    packed = engine.may_pack(given)
     options: Options = {"pack": packed, "split_bytes": WHOLE_INPUT}
     if trial.many_splits and packed:
         options["split_bytes"] = source.size // SPLITS + 1

@@ -82,17 +82,11 @@ def gram_causes(differences: Iterable[Difference], count: Count) -> list[str]:
     if count["tokens"] == "words":
         causes += _shown_by(extra, EXTRA_SIGNS)
         causes += _shown_by(lacking, LACKING_SIGNS, unless=extra)
-    if extra and lacking and not causes:
-        causes.append(
-            f"Its words are not ours: it has {extra[0][:60]!r}, and lacks {lacking[0][:60]!r}."
-        )
-    if causes:
-        return [*causes, TOKENISED]
-    if count["n"] > 1 and extra and not lacking:
-        return [
-            f"Its grams may reach across the ends of lines, as ours never do: {extra[0][:60]!r}."
-        ]
-    return []
+    if extra and not causes:
+        if count["n"] > 1 and not lacking:
+            return [f"Its grams may reach across the ends of lines, as in {extra[0][:60]!r}."]
+        causes.append("It has another idea of what a word is.")
+    return [*causes, TOKENISED] if causes else []
 
 
 def _shown_by(grams: list[str], signs: dict[str, str], unless: Iterable[str] = ()) -> list[str]:
