@@ -10,7 +10,7 @@ from functools import partial
 
 from grambench import run_job
 
-JOB, ROUNDS = "examples/word_count.py", 5
+JOB, ROUNDS = "examples/word_count.py", 7
 
 
 def command(*words: str) -> None:

@@ -12,6 +12,7 @@ from grambench.hadoop.cluster import Cluster
 from grambench.hadoop.clusters import cluster_for
 from grambench.options import Options
 
+PACK = "pack the files"
 COMPRESS = "mapreduce.map.output.compress"
 SNAPPY = {COMPRESS: "true", f"{COMPRESS}.codec": "org.apache.hadoop.io.compress.SnappyCodec"}
 SLOW_START = "mapreduce.job.reduce.slowstart.completedmaps"
@@ -57,7 +58,7 @@ def _of_splits(facts: Facts, run: Record, may_pack: bool) -> Iterator[Change]:
     if facts.job.splits == maps:
         return
     if files > maps and may_pack and not run.options.get("pack"):
-        yield Change("pack", "pack the files", {"pack": True, **even}, "tiny-splits")
+        yield Change("pack", PACK, {"pack": True, **even}, "tiny-splits")
     elif files <= maps or run.options.get("pack"):
         yield Change("splits", f"cut the input into {maps} split(s)", even, "tiny-splits")
 

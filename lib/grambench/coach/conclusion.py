@@ -2,18 +2,21 @@
 
 import textwrap
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from grambench.advice.explain import Explanation, explain_record
 from grambench.analysis.comparison import Comparison
 from grambench.analysis.results import Results, Series
 from grambench.analysis.wording import quantity
+from grambench.coach.changes import PACK
 from grambench.coach.search import EXPERIMENT, UNTUNED, Progress
 from grambench.formats.records import BUSY_CORES
 from grambench.hadoop.job.failure import as_shown
 from grambench.options import Options
 from grambench.system.console import columns
 
+IN_THE_DRIVER = "`job.setInputFormatClass(CombineTextInputFormat.class)` in the driver"
 GO_ON = "The same command goes on from here."
 
 
@@ -24,7 +27,7 @@ def conclusion(results: Results, progress: Progress, command: Callable[[Options]
     parts = [
         _waterfall(steps),
         [as_shown(f"Dropped: {label}. {why}") for label, why in progress.dropped.items()],
-        _code_advice(best),
+        _code_advice(best, PACK in progress.dropped),
         _verdict(steps, progress, command),
     ]
     return "\n\n".join(text for part in parts if (text := "\n".join(part)))
@@ -46,8 +49,14 @@ def _waterfall(steps: list[Series]) -> list[str]:
     return lines
 
 
-def _code_advice(best: Series) -> Iterator[str]:
-    if advice := [one for one in explain_record(best.typical).advice if one.change]:
+def _code_advice(best: Series, packing_dropped: bool) -> Iterator[str]:
+    advice = []
+    for one in explain_record(best.typical).advice:
+        if "--pack" in one.options and packing_dropped and best.typical.jobs[0].api == "new":
+            one = replace(one, change=IN_THE_DRIVER)  # which overrules the key that --pack sets
+        if one.change:
+            advice.append(one)
+    if advice:
         yield "What only a change of your code would give:"
         for line in filter(None, Explanation([], advice).lines()):
             yield textwrap.fill(line, 96, initial_indent="  ", subsequent_indent="     ")

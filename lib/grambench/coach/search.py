@@ -108,7 +108,7 @@ class Search:
     def _search(self, untuned: Planned) -> list[Planned]:
         """Try one change after another on top of the best so far, and keep those that help."""
         steps, tried, progress = [untuned], set[str](), self.progress
-        may_pack = self.program.may_pack(self.given | {"cluster": self.study.setting.cluster})
+        may_pack = not self.program.asks_for_its_file({"cluster": self.study.setting.cluster})
         while True:
             changes = changes_for(steps[-1].done[0], progress.options, may_pack)
             if not (change := next((one for one in changes if one.name not in tried), None)):
@@ -130,8 +130,8 @@ class Search:
     def _try(self, name: str, change: Change, steps: Sequence[Planned]) -> Planned | None:
         """The configuration, if the change is worth keeping."""
         best_s = _time(steps[-1])
-        # To confirm it takes three rounds of all steps, but the search may have half of the budget.
-        confirming_s = LOOKS[0] * UNTIMED * (best_s + sum(map(_time, steps)))
+        # What is kept needs three rounds of all steps, but the search may have half of the budget.
+        confirming_s = LOOKS[0] * UNTIMED * sum(map(_time, steps)) if steps[1:] else 0
         spare_s = self._left_s - min(confirming_s, self.budget_s / 2)
         if not self._plan(name).runs and spare_s < best_s:
             self.progress.untried.append(change.label)

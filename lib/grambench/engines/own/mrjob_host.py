@@ -7,6 +7,7 @@ runs on Python 3.9 and uses nothing of grambench but jobs/.
 
 from __future__ import annotations
 
+import gc
 import importlib
 import json
 import os
@@ -96,11 +97,12 @@ def import_mrjob(mode: str) -> None:
     importlib.import_module("grambench.jobs")  # it provides the modules that mrjob misses
     if mode == "describe":
         importlib.import_module("mrjob.bin")
-    else:  # only a runner needs the HTTP client
-        sys.modules["urllib.request"] = unused = types.ModuleType("urllib.request")
+    else:  # only a runner needs these two
+        unused = types.ModuleType("unused")
         vars(unused).update(urlopen=None, pathname2url=None)
+        sys.modules.update({"urllib.request": unused, "yaml": None})  # type: ignore[dict-item]
         importlib.import_module("mrjob.job")
-        del sys.modules["urllib.request"]
+        del sys.modules["urllib.request"], sys.modules["yaml"]
     if sys.meta_path != finders:  # the user's own imports get what they always did
         sys.meta_path[:] = finders
         for name in [name for name in sys.modules if name.partition(".")[0] == "distutils"]:
@@ -143,7 +145,10 @@ def main() -> None:
     sys.path[0:1] = []
     # Where mrjob is not installed, as on most clusters, it comes from this archive.
     sys.path.append(os.path.join(os.path.dirname(os.path.abspath(__file__)), "tasks.zip"))
+    gc.disable()  # modules are no garbage, now or at the exit
     import_mrjob(mode)
+    gc.freeze()
+    gc.enable()
     from mrjob.job import MRJob
 
     from grambench.jobs.mistakes import Printed
@@ -151,13 +156,13 @@ def main() -> None:
     printed = sys.stdout = Printed(sys.stdout)
     execute = MRJob.execute
 
-    def take_over(kind: Any) -> NoReturn:
+    def take_over(kind: Any, made: Any = None) -> NoReturn:
         if hasattr(kind, "configure_options") and kind.configure_args is MRJob.configure_args:
             refuse(
                 "has configure_options, which mrjob no longer calls. Rename it configure_args, and "
                 "use add_passthru_arg and add_file_arg in it."
             )
-        job = kind()
+        job = made if made and made._cl_args == sys.argv[1:] else kind()
         if mode == "task":
             run_task(job, execute, printed)
             sys.exit()
@@ -169,7 +174,7 @@ def main() -> None:
         sys.exit()
 
     # The file runs as a program, up to the point at which it would start its job.
-    MRJob.execute = MRJob.make_runner = lambda job: take_over(type(job))
+    MRJob.execute = MRJob.make_runner = lambda job: take_over(type(job), job)
     module = sys.modules["__main__"] = types.ModuleType("__main__")
     module.__file__ = sys.argv[0]
     sys.path.insert(0, os.path.dirname(os.path.realpath(sys.argv[0])))
