@@ -34,7 +34,7 @@ def made_up(monkeypatch):
         wall_s, options = world["seconds"](run.options), run.options
         world["clock"] += wall_s
         (run.output / "part-00000").write_text(f'"x"\t{len(world["answer"](options))}\n')
-        counters = {"all": {"Map output records": 10, "Reduce input records": 10}}
+        counters = {"all": {"Map output records": 10, "Reduce shuffle bytes": 10**7}}
         job = Job(name="job", wall_s=wall_s, counters=counters, settings=options["settings"])
         job.splits, job.reducers = 2 if options.get("pack") else 40, options.get("reducers", 1)
         run.jobs.append(job)
@@ -95,7 +95,7 @@ def test_it_keeps_to_its_budget_and_goes_on_from_there(made_up, capsys):
 def test_on_hadoop_the_command_that_it_gives_has_the_same_answer(grambench):
     write({"top.py": TOP})
     said = grambench("tune", "top.py", "-i", "books").stdout
-    assert "pack the files" in said and "reducer(s). It changed the answer." in said
+    assert "Tuned, the job is" in said and "pack the files" in said
     command = shlex.split(said.partition("\n  grambench ")[2].splitlines()[0])
     assert grambench(*command).stdout == '-80\t"red"\n-40\t"fox"\n'
     assert Path("figures/tune-top/waterfall.pdf").exists()

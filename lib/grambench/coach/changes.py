@@ -22,6 +22,7 @@ JVMS = {
     "mapreduce.reduce.java.opts": "",
     "yarn.app.mapreduce.am.command-opts": "-Xmx1024m",
 }
+SMALL_SHUFFLE = 1_000_000  # bytes, which are not worth sharing out or compressing
 QUICK_JVM = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1"
 CLASS_SHARING = "${grambench.class-sharing}"
 
@@ -42,8 +43,9 @@ def changes_for(run: Record, asked: Options, may_pack: bool) -> list[Change]:
     """What could speed up this run, first what its counters suggest. `asked` are its options."""
     facts = Facts(run.jobs[0], run)
     cluster = cluster_for({"cluster": run.cluster})
-    found = [*_of_splits(facts, run, may_pack), *_of_the_shuffle(facts, run)]
-    found += _of_starting(facts, cluster)
+    starting, shuffling = _of_starting(facts, cluster), _of_the_shuffle(facts, run)
+    later = [*starting, *shuffling] if cluster.on_yarn else [*shuffling, *starting]
+    found = [*_of_splits(facts, run, may_pack), *later]
     ran = {**run.options, "settings": run.options.get("settings", {})}
     new = [one for one in found if one.on_top_of(ran) != ran and one.on_top_of(asked) != asked]
     advised = [advice.kind for advice in explain_record(run).advice]
@@ -72,12 +74,14 @@ def _of_the_shuffle(facts: Facts, run: Record) -> Iterator[Change]:
         yield Change(
             "combiner", label, {"combiner": on}, "missing-combiner" if on else "idle-combiner"
         )
-    if facts.job.reducers != facts.slots:
-        label = f"{facts.slots} reducer(s)"
-        yield Change("reducers", label, {"reducers": facts.slots}, "single-reducer")
     if any(repeated_spills(Facts(job, run)) for job in run.jobs):
         keys = {"settings": {SORT_MB: "400"}}
         yield Change("buffer", "a sort buffer of 400 MB", keys, "repeated-spills")
+    if sum(job.counter("Reduce shuffle bytes") or 0 for job in run.jobs) < SMALL_SHUFFLE:
+        return
+    if facts.job.reducers != facts.slots:
+        label = f"{facts.slots} reducer(s)"
+        yield Change("reducers", label, {"reducers": facts.slots}, "single-reducer")
     if facts.job.settings.get(COMPRESS) == "true":
         yield Change("compress", "no compression", {"settings": {COMPRESS: "false"}})
     else:
@@ -85,21 +89,18 @@ def _of_the_shuffle(facts: Facts, run: Record) -> Iterator[Change]:
 
 
 def _of_starting(facts: Facts, cluster: Cluster) -> Iterator[Change]:
-    polling = {"mapreduce.client.progressmonitor.pollinterval": "100"}
+    job, polling = facts.job, {"mapreduce.client.progressmonitor.pollinterval": "100"}
     if cluster.on_yarn:
         polling["yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms"] = "100"
+        flags = f"{CLASS_SHARING} {QUICK_JVM}" if cluster.name == "managed" else QUICK_JVM
+        set_now = JVMS | cluster.site_settings() | job.settings
+        if not any("-XX:" in value for value in job.settings.values()):  # collectors would clash
+            keys = {key: f"{set_now[key]} {flags}".strip() for key in JVMS}
+            yield Change("jvm", "JVMs that start quickly", {"settings": keys}, "start-up")
+        if (job.splits or 0) <= UBER_MOST_MAPS and (job.reducers or 0) <= 1:
+            keys = {"mapreduce.job.ubertask.enable": "true"}
+            yield Change("uber", "uber mode", {"settings": keys}, "start-up")
     yield Change("polling", "ask more often whether it is done", {"settings": polling}, "start-up")
-    if not cluster.on_yarn:
-        return
-    job = facts.job
-    if (job.splits or 0) <= UBER_MOST_MAPS and (job.reducers or 0) <= 1:
-        keys = {"mapreduce.job.ubertask.enable": "true"}
-        yield Change("uber", "uber mode", {"settings": keys}, "start-up")
-    if (job.splits or 0) > 1 and job.reducers and not job.uber:
+    if cluster.on_yarn and (job.splits or 0) > 1 and job.reducers and not job.uber:
         keys = {SLOW_START: "1.0"}
         yield Change("slow-start", "reducers start after the maps", {"settings": keys})
-    flags = f"{CLASS_SHARING} {QUICK_JVM}" if cluster.name == "managed" else QUICK_JVM
-    set_now = JVMS | cluster.site_settings() | job.settings
-    if not any("-XX:" in value for value in job.settings.values()):  # two collectors would clash
-        keys = {key: f"{set_now[key]} {flags}".strip() for key in JVMS}
-        yield Change("jvm", "JVMs that start quickly", {"settings": keys}, "start-up")
