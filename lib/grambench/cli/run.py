@@ -70,7 +70,7 @@ def _show(where: str, series: list["Record"], new: list["Record"]) -> None:
         print(setting_words(last.setting.model_copy(update={"cluster": last.cluster or ""})))
     print(f"  {'started (UTC)':<21}{'status':<8}{'time':>9}{'memory':>10}  splits")
     for record in series:
-        time = format_seconds(record.wall_s) if record.status == "ok" and record.wall_s else "-"
+        time = format_seconds(record.wall_s) if record.wall_s else "-"
         memory = format_size(record.peak_rss_bytes) if record.peak_rss_bytes else "-"
         splits = " / ".join(str(job.splits) for job in record.jobs) or "-"
         started = record.started[:19].replace("T", " ")
