@@ -237,7 +237,10 @@ def test_compare_marks_only_the_intervals_that_exclude_1(capsys):
     study(later + runs("e/c", 1, machine=OTHER_MACHINE), "y", e=plan)
     assert main(["compare", "x", "y"]) == 0
     a, b, c = [line for line in capsys.readouterr().out.splitlines() if "wall_s" in line]
-    assert a.endswith("no clear difference (0.883 to 1.35, no common round)") and "*" not in a
+    assert (
+        a.endswith("no clear difference (1.13× faster to 1.35× slower, no common round)")
+        and "*" not in a
+    )
     assert b.endswith("* 3× slower (2.43 to 3.71, no common round)")
     assert c.endswith("(not like for like: different machines)")
 
@@ -263,6 +266,8 @@ def test_compare_takes_two_records_but_not_one_of_each(capsys):
         write_record(runs("e/a", time, jobs=jobs)[0], Path(name))
     assert main(["compare", "a.json", "b.json"]) == 0
     rows = {line.split()[0]: line for line in capsys.readouterr().out.splitlines() if line}
-    assert rows["wall_s"].endswith("no clear difference (0.363 to 1.35, noise assumed)")
+    assert rows["wall_s"].endswith(
+        "no clear difference (2.76× faster to 1.35× slower, noise assumed)"
+    )
     assert rows["splits"].endswith("* 60× less")
     assert main(["compare", "a.json", "quick"]) == 2

@@ -41,7 +41,7 @@ def test_with_two_configurations_the_intervals_are_those_of_scipys_own_tests(pai
     assert found.in_words() == (
         "1.21× slower (1.15 to 1.27, 3 rounds)"
         if paired
-        else "no clear difference (0.808 to 1.8, no common round)"
+        else "no clear difference (1.24× faster to 1.8× slower, no common round)"
     )
 
 

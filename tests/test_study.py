@@ -137,7 +137,7 @@ def test_a_changed_program_is_a_new_version_of_its_engine():
     assert first.versions["engine"] != second.versions["engine"]
 
 
-def test_letters_may_repeat_a_corpus_and_ngrams_never_do():
+def test_letters_may_repeat_a_corpus_and_ngrams_never_do(capsys):
     Path("books/french").mkdir(parents=True)
     Path("books/french/1.txt").write_text("\ufeffété", "utf-8")
     sized = {
@@ -154,6 +154,9 @@ def test_letters_may_repeat_a_corpus_and_ngrams_never_do():
     assert (letters.language, letters.bytes, letters.repeated) == ("french", 99, True)
     assert (grams.bytes, grams.repeated) == (6, False)
     assert runs["mine/it"].status == "skipped"
+    said = capsys.readouterr().err
+    assert "mine/ngrams asks for 100 B of text, and reads the 6 B" in said
+    assert "mine/letters asks" not in said
 
 
 def test_concatenating_books_without_text_ends():

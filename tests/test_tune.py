@@ -117,3 +117,16 @@ def test_advice_that_takes_a_change_of_code(left, protocol, kinds):
     fields = {"engine": "mine", "cluster": "embedded", "options": {"program": "mrjob"}}
     record: Record = runs("e/a", 100, jobs=[job], **fields)[0]
     assert {advice.kind for advice in explain_record(record).advice} == kinds
+
+
+def test_it_names_a_change_whose_gain_the_new_runs_do_not_show(made_up, capsys):
+    luck = iter([2])
+
+    def seconds(options):
+        usual = 5 if options.get("pack") else 20
+        return next(luck, usual) if options.get("reducers", 1) > 1 else usual
+
+    made_up["seconds"] = seconds
+    said = tune(capsys, "--budget", "1h")
+    assert "Tuned, the job is 4× faster" in said
+    assert "showed no clear gain of their own: 2 reducer(s)." in said

@@ -95,8 +95,11 @@ class Ratio:
         return f"{number(self.value)}×{self._interval}"
 
     def in_words(self, above: str = "slower", below: str = "faster") -> str:
+        if not self.differs and self.counted:
+            return "the same"
         if not self.differs:
-            return "the same" if self.counted else f"no clear difference{self._interval}"
+            ends = f"{number(self.inverse.high)}× {below} to {number(self.high)}× {above}"
+            return f"no clear difference ({ends}, {self.source})"
         shown, word = (self, above) if self.value >= 1 else (self.inverse, below)
         if number(shown.value) == "1":
             return f"under 1% {word}"

@@ -14,6 +14,7 @@ from grambench.cli.job import add_hadoop_flags
 from grambench.cli.program_flags import add_program_flags, job_command, program_of
 from grambench.count.places import Places
 from grambench.options import TIME, Option, Options, flags_of, taken_by
+from grambench.system.console import say
 
 EXAMPLES = """\
   grambench tune examples/ngrams.py -i books -- -n 3
@@ -33,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from grambench.analysis.results import read_results
     from grambench.coach.bench import gathered
-    from grambench.coach.conclusion import conclusion
+    from grambench.coach.conclusion import GO_ON, conclusion
     from grambench.coach.search import Search
     from grambench.report.build import build_report
     from grambench.study.corpus import GivenInput
@@ -48,7 +49,11 @@ def run(args: argparse.Namespace) -> int:
     study = Study(name, corpus=Path(args.input[0]), cluster=where.get("cluster", "embedded"))
     with gathered(Places(args.input, args.encoding)) as source:
         study.corpus = GivenInput(source, Path(args.input[0]))
-        progress = Search(study, program, given, args.budget or 600).run()
+        try:
+            progress = Search(study, program, given, args.budget or 600).run()
+        except KeyboardInterrupt:
+            say(GO_ON)
+            raise
 
     def command(options: Options) -> str:
         if options.get("combiner"):  # which it has unless it is told otherwise

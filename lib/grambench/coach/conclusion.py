@@ -86,3 +86,6 @@ def _verdict(
     yield f"  {command(progress.options)}"
     if any(change.name == "reducers" for change in progress.kept):
         yield "Each reducer sorts its own file, so the order of the rows changes."
+    gains = {after.label: Comparison(after, before).ratio for before, after in pairwise(steps)}
+    if unsure := [label for label, gain in gains.items() if gain and gain.high >= 1]:
+        yield f"These changes showed no clear gain of their own: {'; '.join(unsure)}."

@@ -133,11 +133,14 @@ class Search:
         # What is kept needs three rounds of all steps, but the search may have half of the budget.
         confirming_s = LOOKS[0] * UNTIMED * sum(map(_time, steps)) if steps[1:] else 0
         spare_s = self._left_s - min(confirming_s, self.budget_s / 2)
-        if not self._plan(name).runs and spare_s < best_s:
+        if self._plan(name).runs:
+            say(f"\nTried before: {change.label}.")
+        elif spare_s >= best_s:
+            say(f"\nTrying: {change.label}.")
+        else:
             self.progress.untried.append(change.label)
             del self.configurations[name]
             return None
-        say(f"\nTrying: {change.label}.")
         timeout_s = min(self._left_s, 3 * best_s + 10)
         one = self._measure(name, 1, timeout_s)
         if one.done and LEAST_CHANGE < best_s / (one.done[0].wall_s or 1) < CLEAR_GAIN:
@@ -147,10 +150,12 @@ class Search:
         elif not one.done:
             why = f"It failed. {one.runs[-1].reason if one.runs else ''}"
         elif best_s / _time(one) < LEAST_CHANGE:
-            why = "It gave no gain."
+            why = "It gained less than 5%."
         else:
+            say("That helped, and is kept.")
             return one
         self.progress.dropped[change.label] = why
+        say("That is dropped.")
         return None
 
     def _confirm(self, steps: Sequence[Planned]) -> None:

@@ -96,7 +96,7 @@ def mark_wrong(
     pairs = [(b"".join(one.ours[:1]), b"".join(one.theirs[:1])) for one in found]
     record.status, record.differences = "wrong", [(as_text(a), as_text(b)) for a, b in pairs]
     words = in_words(name, pairs[0][0], other, pairs[0][1])
-    record.reason = f"{words}{hint} This run's time is not used."
+    record.reason = f"{words}{hint} This run counts in no mean or claim."
 
 
 def first_differences(ours: Iterable[bytes], theirs: Iterable[bytes]) -> list[Difference]:

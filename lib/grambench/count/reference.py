@@ -76,7 +76,9 @@ class Reference:
         with self._counted("native") as right:
             sides = self.engine.name, answers.lines(run.output), THEIRS, answers.lines(right)
             record.status = "wrong"
-            record.reason = f"{comparer.first_other_byte(*sides)} This run's time is not used."
+            record.reason = (
+                f"{comparer.first_other_byte(*sides)} This run counts in no mean or claim."
+            )
 
     def _judge_any(self, run: Run, record: Record) -> None:
         def given() -> Iterator[bytes]:

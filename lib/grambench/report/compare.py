@@ -132,7 +132,9 @@ def compare(a: str, b: str) -> str:
     for pair in pairs:
         rows += _rows(*pair, RECORD_METRICS if records else STUDY_METRICS)
     table = [line.strip() for line in columns(rows, left=len(rows[0]))]
-    lines += ["", *table, "", LEGEND]
+    lines += ["", *table]
+    if any(row[-1].startswith("*") for row in rows):
+        lines += ["", LEGEND]
     # A fix changes the answers of all configurations alike, so one stands for them.
     if changes := next(filter(None, starmap(_answer_changes, pairs)), None):
         lines += ["", *changes]

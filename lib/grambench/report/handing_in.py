@@ -19,7 +19,10 @@ def _arguments(experiment: Experiment, one: Configuration) -> str:
     program = declared.with_values(one.parameters)
     values = {name: [str(value)] for name, value in (count.values | one.options()).items()}
     words = filled([*filter(None, [program.mapper]), *program.command, *program.arguments], values)
-    return " ".join([*words, *flags_of(one.options())])
+    options = flags_of(one.options())
+    return " ".join(
+        [*words, f"(with {' '.join(options)})"] if words and options else words or options
+    )
 
 
 def matrix_table(results: Results, name: str) -> pd.DataFrame:

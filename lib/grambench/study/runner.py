@@ -54,7 +54,10 @@ class Runner:
             source = Source(one.input.language, [], language=one.input.language)
             if one.has_input:
                 source = self._sources[one.id] = self.study.corpus.source(one.input, self.workspace)
-            one.settle(describe_input(source), records)
+            one.settle(text := describe_input(source), records)
+            if one.has_input and text.bytes < 0.9 * (one.input.size or 0):
+                asked, held = format_size(one.input.size or 0), format_size(text.bytes)
+                say(f"{one.id} asks for {asked} of text, and reads the {held} that there are.")
             self.plan[one.id] = one
 
     def read_runs(self) -> None:
@@ -189,7 +192,6 @@ def outcome(record: Record) -> str:
     if record.status != "ok":
         return f"{head}: {record.status}. {record.reason}"
     memory = f", {format_size(record.peak_rss_bytes)}" if record.peak_rss_bytes else ""
-    # Without a job of ours, all that we know is that the configurations agree.
-    verdict = "right" if record.options.get("job") in JOBS else "as the first configuration's"
-    checked = f", answer {verdict}" if record.answer else ""
+    # Without a job of ours, we know only when configurations disagree.
+    checked = ", answer right" if record.answer and record.options.get("job") in JOBS else ""
     return f"{head}: {format_seconds(record.wall_s or 0)}{memory}{checked}"
