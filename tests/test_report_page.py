@@ -97,11 +97,13 @@ def test_users_text_stays_text():
     marked_up_study()
     folder = build_report("test")
     words = list(ElementTree.parse(folder / "overview-e.svg").getroot().itertext())
-    assert MARKUP.replace(" ", "") in "".join("".join(words).split()) and "wrong" in words
+    assert MARKUP.replace(" ", "") in "".join("".join(words).split())
+    assert "wrong answer, after 77 s" in words
     assert "(synthetic text) (repeated" in (folder / "overview-e.txt").read_text(encoding="utf-8")
     assert not any("Test CPU" in line or "The experiment" in line for line in words)
     page = (folder / "index.html").read_text(encoding="utf-8")
-    assert "<img src=x" not in page and "77 s" not in page
+    assert "<img src=x" not in page
+    assert all("wrong" in before[-200:] for before in page.split("77 s")[:-1])
     with (folder / "runs.csv").open(encoding="utf-8") as lines:
         assert next(csv.DictReader(lines))["corpus"] == f"'{MARKUP}"
 

@@ -83,7 +83,12 @@ def submit(kind, tmp_path, names, make_job):
         cluster.start()
         (source,) = stage(cluster, Source("files", files)).paths
         run = SimpleNamespace(
-            workspace=workspace, logs=tmp_path / "logs", measured=False, progress=False, jobs=[]
+            workspace=workspace,
+            logs=tmp_path / "logs",
+            measured=False,
+            progress=False,
+            jobs=[],
+            jvm=None,
         )
         run_job(cluster, make_job(source, f"{cluster.work}/out"), run, None)
         parts = cluster.download_folder(f"{cluster.work}/out").glob("part-*")
