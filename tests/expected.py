@@ -71,6 +71,7 @@ def _chars(line):
 def _pieces(line):
     breaks = ("Cc", "Zs", "Zl", "Zp")
     kept = "".join(" " if unicodedata.category(c) in breaks else c for c in line)
+    kept = kept.replace(BOM, " ")
     return [piece for piece in kept.split(" ") if piece]
 
 

@@ -50,7 +50,7 @@ def test_a_wrong_n_gives_a_warning_and_3_grams(grambench, n):
         ("-D mapreduce.input.fileinputformat.split.maxsize=big", 2, "use a whole number"),
         ("-i hdfs:///books", 2, "needs --cluster existing or managed"),
         ("-i gs://bucket/books --engine native", 2, "cannot reach gs://bucket/books"),
-        ("-o book.txt --force", 1, "it is not a folder"),
+        ("-o book.txt --force", 1, "it is not an answer"),
     ],
 )
 def test_a_mistake_gets_a_sentence(grambench, arguments, code, message):
@@ -159,7 +159,7 @@ def test_the_python_interface(book):
     grams = api.count_ngrams(book, 1, engine="python")
     assert grams.to_dict("list") == {"gram": ["a", "b", "null"], "count": [2, 2, 1]}
     letters = api.count_letters([book, str(book)], threads=1)
-    assert letters.iloc[0].tolist() == ["a", 4, 0.25]
+    assert letters.iloc[0].tolist() == ["a", 2, 0.25]
     with pytest.raises(api.GrambenchError, match="n is 7"):
         api.count_ngrams(book, 7)
 

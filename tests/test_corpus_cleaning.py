@@ -75,10 +75,13 @@ def test_joined_books_and_collections_keep_every_work():
     assert stripped(START, STORY, sign_off, STORY, END) == (f"{STORY}\n\n{STORY}", [])
 
 
+def test_a_text_without_markers_is_kept_whole():
+    assert stripped("Produced by hand.", STORY) == (f"Produced by hand.\n\n{STORY}", [])
+
+
 @pytest.mark.parametrize(
     ("paragraphs", "text", "warning"),
     [
-        ([STORY], STORY, "no Gutenberg markers"),
         (["A header.", START, STORY], STORY, "no Gutenberg end marker"),
         ([STORY, END, SMALL_PRINT], STORY, "no Gutenberg start marker"),
         ([START, "Hello.", END], "Hello.", "almost nothing left"),

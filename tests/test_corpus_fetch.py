@@ -13,6 +13,7 @@ from grambench.corpus.download import Downloader, Refused
 from grambench.corpus.fetch import COLUMNS, open_shelf
 from grambench.corpus.mirror import mirror_root
 from grambench.errors import UsageError
+from test_real_books import BOOK, STORY
 
 CATALOG = b"""Text#,Type,Issued,Title,Language,Authors
 15,Text,2001-01-01,Quinto,it,
@@ -79,8 +80,9 @@ def out(tmp_path):
 
 @pytest.fixture
 def fetch(mirror, out):
-    def run(*arguments, catalog=f"{mirror.url}/catalog.csv.gz"):
+    def run(*arguments, catalog=f"{mirror.url}/catalog.csv.gz", whole=True):
         options = ["--mirror", mirror.url, "--catalog", catalog, "--delay", "0", "--retries", "2"]
+        options += ["--keep-licence"] if whole else []
         return main(["corpus", "fetch", "-o", str(out), *options, *map(str, arguments)])
 
     return run
@@ -105,6 +107,14 @@ def test_by_language_takes_the_first_books_that_exist(fetch, mirror, out):
     assert fetch("--language", "it", "--count", "all") == 0
     assert [path for path in mirror.asked if "14" not in path] == [path_of(17)]
     assert fetch("--language", "it", "--count", 9) == 1
+
+
+def test_books_lose_their_licence_and_a_folder_never_holds_both_kinds(fetch, mirror, out, capsys):
+    mirror.files[path_of(11)] = BOOK.encode("utf-8-sig")
+    assert fetch(11, whole=False) == fetch(11, whole=False) == 0
+    assert counted(out) == {"11.txt": STORY.replace("\r", "").encode()}
+    assert mirror.asked == [path_of(11)] and "warning" not in capsys.readouterr().err
+    assert fetch(12) == 2 and "Leave out --keep-licence" in capsys.readouterr().err
 
 
 def test_ids_from_a_file_and_a_missing_book(fetch, out, tmp_path, capsys):

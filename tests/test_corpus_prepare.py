@@ -205,7 +205,7 @@ def test_strip_and_unwrap_with_their_warnings(capsys):
     assert contents() == {"1.txt": "A short tale.\n", "2.txt": "A short tale.\n"}
     report = capsys.readouterr().err
     assert "in/1.txt has almost nothing left" in report
-    assert "in/2.txt has no Gutenberg markers" in report
+    assert "in/2.txt has no" not in report
     assert "in/2.txt has the same text as in/1.txt" in report
 
 

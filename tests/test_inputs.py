@@ -15,7 +15,7 @@ from clusters import fs
 from conftest import GRAMBENCH
 from grambench.catalog import request
 from grambench.cli import main
-from grambench.corpus.inputs import RemoteFile
+from grambench.corpus.inputs import RemoteFile, Source
 from grambench.count import single
 from grambench.count.places import Places
 from grambench.engines.python import PythonEngine
@@ -79,7 +79,8 @@ def test_a_record_does_not_replace_standard_input():
 def test_an_answer_inside_its_input_is_never_counted_as_text(words):
     write({"d/a.txt": FOX})
     assert words("-i d -o d/out -t d")[0] == 0
-    assert "would replace d/out/part-00000" in words("-i d -o d/out --force")[2]
+    assert words("-i d -o d/out --force")[0] == 0
+    assert "would replace d/out/part-00000" in words("-i d/out -o d/out --force")[2]
     assert expected.answer_in(Path("d/out")) == FOXES
 
 
@@ -91,7 +92,7 @@ def test_an_answer_does_not_replace_its_input_on_a_cluster(monkeypatch):
     monkeypatch.setattr(
         "grambench.hadoop.clusters.cluster_for", lambda _: SimpleNamespace(within=lambda _: cluster)
     )
-    source = SimpleNamespace(remote=["hdfs://node:8020/user/me/p"])
+    source = Source("p", [], remote=["hdfs://node:8020/user/me/p"])
     for output in ("p", "hdfs:///user/me/p"):
         with pytest.raises(api.GrambenchError, match="which is an input"):
             single._check_remote(source, [output], True, "existing", None)
@@ -116,7 +117,7 @@ SAVED = {
     "a.zst": pyzstd.compress(b"red fox") + pyzstd.compress(b" red"),
     "a.GZ": gzip.compress("\ufeffred fox red".encode("utf-16-be")),
     "little": "\ufeffred fox red".encode("utf-16-le"),
-    "big.html": "\ufeffred fox red".encode("utf-16-be"),
+    "big.xml": "\ufeffred fox red".encode("utf-16-be"),
 }
 
 
@@ -166,7 +167,7 @@ def test_what_cannot_be_read_is_refused_with_the_cause(words, name, data, messag
 
 def test_following_the_advice_on_an_encoding_gives_the_right_words(words):
     write({"old.txt": "Don’t touch the cœur".encode("cp1252")})
-    advised = words("-i old.txt")[2].rpartition("such as ")[2].strip(".\n")
+    advised = words("-i old.txt")[2].rpartition("such as ")[2].partition(".")[0]
     assert words(f"-i old.txt --encoding {advised}")[1] == "cœur\t1\ndon't\t1\nthe\t1\ntouch\t1\n"
 
 
@@ -235,7 +236,7 @@ def test_each_size_of_a_range_in_turn(grambench):
     assert [expected.answer_in(path) for path in sorted(Path("out").iterdir())] == answers
     record = json.loads(Path("r-4.json").read_text())
     assert (record["options"]["n"], record["options"]["keep_case"]) == (4, True)
-    assert record["versions"]["rules"] == "2"
+    assert record["versions"]["rules"] == "3"
     grambench(*count, "-n", "1-2", "-o", "out", "--force", input="a")
     assert sorted(os.listdir("out")) == ["1", "2"]
     for wrong in ("0-2", "3-1", "4-6"):
@@ -257,7 +258,7 @@ def test_compare_says_why_two_answers_differ(words, capfd):
     record = json.loads(Path("new.json").read_text())
     del record["versions"]["rules"]
     Path("old.json").write_text(json.dumps(record | {"answer": record["answer"] | {"digest": "0"}}))
-    for other, cause in {"old": "counting rules is 2 in A and 1 in B", "kept": "keep_case"}.items():
+    for other, cause in {"old": "counting rules is 3 in A and 1 in B", "kept": "keep_case"}.items():
         assert main(["compare", "new.json", f"{other}.json"]) == 0
         assert cause in capfd.readouterr().out.partition("the answers differ")[2]
 

@@ -10,6 +10,7 @@ from grambench.system.kernel import shell
 if TYPE_CHECKING:
     import pandas as pd
 
+    from grambench.count.places import Places
     from grambench.notebook.checking import JobCheck
     from grambench.notebook.run import JobRun
 
@@ -27,13 +28,16 @@ def count_letters(
     alphabet: str = "latin",
     engine: str | None = None,
     encoding: str = "utf-8",
+    strip_gutenberg: bool = False,
+    unwrap: bool = False,
     **options: Any,
 ) -> "pd.DataFrame":
     """Count letters in local files, folders or globs. Columns: letter, count, frequency.
 
     `options` are the engine's own, named as in experiment files: `threads=1`, `reducers=4`.
     """
-    return _table("letters", paths, engine, encoding, alphabet=alphabet, **options)
+    places = _places(paths, encoding, strip_gutenberg, unwrap)
+    return _table("letters", places, engine, alphabet=alphabet, **options)
 
 
 @short_errors()
@@ -46,6 +50,8 @@ def count_ngrams(
     min_count: int = 1,
     engine: str | None = None,
     encoding: str = "utf-8",
+    strip_gutenberg: bool = False,
+    unwrap: bool = False,
     **options: Any,
 ) -> "pd.DataFrame":
     """Count word n-grams in local files, folders or globs. Columns: gram, count.
@@ -53,7 +59,8 @@ def count_ngrams(
     For several sizes, such as "1-5" or range(1, 6), there is also a column n.
     """
     own = {"n": n, "tokens": tokens, "top": top, "min_count": min_count}
-    return _table("ngrams", paths, engine, encoding, **own, **options)
+    places = _places(paths, encoding, strip_gutenberg, unwrap)
+    return _table("ngrams", places, engine, **own, **options)
 
 
 @short_errors()
@@ -106,19 +113,22 @@ def _names(paths: Paths) -> list[str]:
     return names
 
 
-def _table(
-    job: str, paths: Paths, engine: str | None, encoding: str, /, **given: Any
-) -> "pd.DataFrame":
+def _places(paths: Paths, encoding: str, strip_gutenberg: bool, unwrap: bool) -> "Places":
+    from grambench.count.places import Places
+
+    return Places(_names(paths), encoding, strip_gutenberg=strip_gutenberg, unwrap=unwrap)
+
+
+def _table(job: str, places: "Places", engine: str | None, /, **given: Any) -> "pd.DataFrame":
     import pandas as pd
 
     from grambench.catalog import request_each
-    from grambench.count.places import Places
     from grambench.count.single import counted_each
     from grambench.notebook.answers import answer_table
 
     counts, options = request_each(job, given)
     tables = []
-    with counted_each(counts, engine, options, Places(_names(paths), encoding)) as folders:
+    with counted_each(counts, engine, options, places) as folders:
         for (name, count), folder in zip(counts.items(), filter(None, folders), strict=True):
             table = answer_table(folder, count)
             tables.append(table.assign(n=count["n"]) if name else table)

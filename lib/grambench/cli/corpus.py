@@ -18,13 +18,14 @@ _EXAMPLES = {
   grambench corpus fetch -o books --ids-file ids.txt --mirror http://localhost:8000
 """,
     "prepare": """\
-  grambench corpus prepare books -o corpus/english --strip-gutenberg --unwrap
-  grambench corpus prepare books -o corpus/english --strip-gutenberg --add --encoding windows-1252
+  grambench corpus prepare books -o corpus/english --unwrap
+  grambench corpus prepare books -o corpus/english --add --encoding windows-1252
   grambench corpus prepare paisa.raw.utf8.gz -o corpus/italian
   grambench corpus prepare spa_news_2020_1M.tar.gz -o corpus/spanish
 """,
 }
 EXAMPLES = "".join(_EXAMPLES.values())
+_KEEP_LICENCE = "keep Gutenberg's header, credits and licence"
 DEFAULT_MIRROR = "https://gutenberg.pglaf.org"
 
 
@@ -69,6 +70,7 @@ def _fetch_options(add: Callable[..., object]) -> None:
     add("--ids-file", type=Path, metavar="FILE", help="a UTF-8 file of ids; # starts a comment")
     add("--language", help="choose from the catalogue, by a name or a code such as italian or la")
     add("--count", type=_count, metavar="N", help="how many books in that language, or 'all'")
+    add("--keep-licence", action="store_true", help=_KEEP_LICENCE)
     add("--mirror", default=DEFAULT_MIRROR, metavar="URL", help="default: %(default)s")
     add("--catalog", metavar="URL|FILE", help="pg_catalog.csv or .csv.gz (default: the mirror's)")
     add("--delay", type=_seconds, default=2.0, metavar="S", help="between requests (default: 2)")
@@ -83,7 +85,8 @@ def _fetch_options(add: Callable[..., object]) -> None:
 
 def _prepare_options(add: Callable[..., object]) -> None:
     add("inputs", nargs="+", type=Path, metavar="PATH", help="a file, folder, .zip or .tar.*")
-    add("--strip-gutenberg", action="store_true", help="remove headers, credits and licences")
+    add("--keep-licence", dest="strip_gutenberg", action="store_false", help=_KEEP_LICENCE)
+    add("--strip-gutenberg", action="store_true", default=True, help="remove them (the default)")
     add("--unwrap", action="store_true", help="join the lines of each paragraph into one")
     add("--encoding", default="utf-8", metavar="NAME", help="of the input (default: utf-8)")
     add("--format", default="auto", help="auto (default), plain, leipzig, paisa or conll")

@@ -2,6 +2,7 @@
 
 import argparse
 import dataclasses
+import os
 import sys
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from grambench.catalog import Count, JobKind, request_each, sizes_in
 from grambench.count.places import Places
 from grambench.count.single import counted_each
 from grambench.engines import ENGINES
+from grambench.errors import GrambenchError
 from grambench.formats import answers
 from grambench.options import ENGINE_OPTIONS
 from grambench.system.console import say, warn
@@ -24,17 +26,43 @@ def add_input_flags(parser: argparse.ArgumentParser) -> None:
     add("--encoding", default="utf-8", metavar="NAME", help="the input's (default: utf-8)")
 
 
-def add_place_flags(parser: argparse.ArgumentParser) -> None:
+def add_place_flags(
+    parser: argparse.ArgumentParser, output: str = "a folder of part files"
+) -> None:
     add_input_flags(parser)
     add = parser.add_argument
-    add("-o", "--output", metavar="DIR", help="write part files here, not to standard output")
+    add(
+        "--strip-gutenberg", action="store_true", help="first remove Gutenberg's header and licence"
+    )
+    add("--unwrap", action="store_true", help="first join the lines of each paragraph into one")
+    add("-o", "--output", metavar="PATH", help=f"{output}, in the place of standard output")
     add("-t", "--tmp", metavar="DIR", help="where intermediate files go")
-    add("--force", action="store_true", help="replace an earlier answer in the output folder")
+    add("--force", action="store_true", help="let -o replace an earlier answer")
     add("--record", type=Path, metavar="FILE", help="write the run's record, as JSON")
 
 
 def places_of(args: argparse.Namespace) -> Places:
-    return Places(args.input, args.encoding, args.output, args.tmp, args.force, args.record)
+    return Places(
+        args.input,
+        args.encoding,
+        args.output,
+        args.tmp,
+        args.force,
+        args.record,
+        strip_gutenberg=args.strip_gutenberg,
+        unwrap=args.unwrap,
+    )
+
+
+def print_answer(folder: Path) -> None:
+    try:
+        answers.copy_answer(folder, sys.stdout.buffer)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again
+        raise GrambenchError(f"Standard output cannot be written: {error.strerror}.") from None
 
 
 class CountCommand:
@@ -46,7 +74,7 @@ class CountCommand:
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         for option in self.kind.options.values():
             option.add_to(parser, **{"type": _lenient_n} if option.name == "n" else {})
-        add_place_flags(parser)
+        add_place_flags(parser, "a folder of part files, or NAME.csv")
         parser.add_argument("--engine", metavar="E", help=f"{', '.join(ENGINES)} (default: native)")
         local = parser.add_argument_group("on one machine")
         hadoop = parser.add_argument_group("on Hadoop (any of these selects the hadoop engine)")
@@ -81,7 +109,7 @@ class CountCommand:
                 if folder and table:
                     _print_table(folder, count)
                 elif folder and not places.output:
-                    answers.copy_answer(folder, sys.stdout.buffer)
+                    print_answer(folder)
         if places.remote_output:
             say(f"The answer is on the cluster, in {places.remote_output}")
         if preview:

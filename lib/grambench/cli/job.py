@@ -9,11 +9,10 @@ import dataclasses
 import sys
 
 from grambench.catalog import request
-from grambench.cli.count import add_place_flags, places_of
+from grambench.cli.count import add_place_flags, places_of, print_answer
 from grambench.cli.counters import show_counters
 from grambench.cli.program_flags import add_program_flags, program_of
 from grambench.count.single import counted
-from grambench.formats import answers
 from grambench.options import ENGINE_OPTIONS, STUDY_OPTIONS, taken_by
 from grambench.system.console import say
 
@@ -61,8 +60,7 @@ def run(args: argparse.Namespace) -> int:
             if folder is None:
                 say(f"The answer is on the cluster, in {places.remote_output}")
             elif not places.output:
-                answers.copy_answer(folder, sys.stdout.buffer)
-                sys.stdout.flush()
+                print_answer(folder)
         finally:  # also after `| head`; and last, so that a long answer does not scroll them away
             show_counters(engine.jobs, engine.wall_s)
     return 0

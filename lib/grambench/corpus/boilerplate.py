@@ -56,8 +56,7 @@ def strip_gutenberg(lines: Iterable[str], warn: Callable[[str], object]) -> Iter
             reader.skip(_opening_length(marker, reader.peek(100)))
         kept, ending = yield from _body(reader)
         if marker is None and ending is None:
-            warn("has no Gutenberg markers, so it is kept whole")
-            return
+            return  # it is no book of Gutenberg's
         if marker is None:
             warn("has no Gutenberg start marker, so its beginning is kept")
         elif ending is None or _START.match(ending):
@@ -67,6 +66,11 @@ def strip_gutenberg(lines: Iterable[str], warn: Callable[[str], object]) -> Iter
         marker = ending if ending and _START.match(ending) else _skip_footer(reader, warn)
         if marker is None:
             return
+
+
+def has_header(head: str) -> bool:
+    """Whether a file that begins with this text has Gutenberg's header."""
+    return "GUTENBERG" in head.upper() and _find_start(head.splitlines()) is not None
 
 
 def _find_start(head: list[str]) -> int | None:

@@ -41,7 +41,7 @@ def run_fetch(args: argparse.Namespace) -> int:
     mirror, books = mirror_root(args.mirror), _named_books(args)
     count = None if args.count == "all" else args.count
     downloader = Downloader(args.delay, args.retries, notify=_above_bar(say))
-    with closing(downloader), open_shelf(args.output) as shelf:
+    with closing(downloader), open_shelf(args.output, args.keep_licence) as shelf:
         if args.language:
             address = args.catalog or f"{mirror}/{CATALOG_PATH}"
             books = in_language(load_catalog(address, args.output, downloader), args.language)

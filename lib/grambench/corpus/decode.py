@@ -12,12 +12,16 @@ from grambench.errors import GrambenchError, UsageError
 
 BLOCK_BYTES = 1 << 20
 HEAD_CHARACTERS = 1024  # a NUL among these means that the file is no text
+MIXED = (
+    "To convert only the files that need it, run `grambench corpus prepare BOOKS -o NEW`, "
+    "and then the same with `--add --encoding windows-1252`."
+)
 
 
 class WrongEncoding(GrambenchError):
     def __init__(self, problem: str, advice: str) -> None:
-        super().__init__(f"{problem} {advice}")
-        self.problem = problem
+        super().__init__(f"{problem} {advice}\nThat flag applies to every file. {MIXED}")
+        self.problem, self.advice = problem, advice
 
 
 def codec_name(encoding: str) -> str:
@@ -86,9 +90,20 @@ class Text:
             offset = self._offset - len(error.object) + error.start
         example = "utf-16-le or utf-16-be" if self.encoding == "utf-16" else "windows-1252"
         advice = f"Name its encoding with --encoding, such as {example}."
-        if self.encoding != self._asked:
-            advice = "Its byte order mark says that it should be, so it is damaged."
-        elif self.encoding == "cp1252":
-            advice = "Name another encoding with --encoding."
         problem = f"{self._name} is not valid {self.encoding.upper()} at byte offset {offset}."
+        if self.encoding != self._asked:
+            return GrambenchError(
+                f"{problem} Its byte order mark says that it should be, so it is damaged."
+            )
+        if self.encoding == "cp1252":
+            advice = "Name another encoding with --encoding."
         return WrongEncoding(problem, advice)
+
+
+def is_misread(text: str, encoding: str) -> bool:
+    """Whether the text was UTF-8, which this encoding reads without an error but garbles."""
+    try:
+        as_utf8 = text.encode(encoding).decode()
+    except UnicodeError:
+        return False
+    return as_utf8 != text and "\0" not in as_utf8

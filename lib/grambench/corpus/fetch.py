@@ -9,12 +9,15 @@ from pathlib import Path
 import filelock
 
 from grambench.corpus import manifest
+from grambench.corpus.boilerplate import strip_gutenberg
 from grambench.corpus.catalog import Book
 from grambench.corpus.download import Downloader, DownloadFailed, Refused
+from grambench.corpus.lines import split_lines
 from grambench.corpus.mirror import NoText, download_book
-from grambench.errors import GrambenchError
+from grambench.errors import GrambenchError, UsageError
 
 COLUMNS = ("id", "status", "file", "bytes", "sha256", "url", "title", "note")
+_STRIPPED = "without header and licence"
 _FAILURES_IN_A_ROW = 3
 _MISSING_BEFORE_ANY = 20
 
@@ -37,9 +40,16 @@ class Fetched:
 class Shelf:
     """A folder of fetched books, with its manifest."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, keep_licence: bool) -> None:
+        self.folder, self.keep_licence = folder, keep_licence
         self._rows = {row["id"]: row for row in manifest.read(folder, COLUMNS)}
+        kept = {row["note"] != _STRIPPED for row in self._rows.values() if row["status"] == "ok"}
+        if kept - {keep_licence}:
+            have, remedy = ("lack", "Leave out") if keep_licence else ("have", "Add")
+            raise UsageError(
+                f"The books in {folder} {have} Gutenberg's licence. "
+                f"{remedy} --keep-licence, or name a new folder."
+            )
         self.tidy()
 
     def tidy(self) -> None:
@@ -65,7 +75,8 @@ class Shelf:
         partial.write_bytes(text)
         # The row goes first: after a crash, a row with no file only means a second download.
         digest = hashlib.sha256(text).hexdigest()
-        self.record(book, "ok", file=path.name, bytes=str(len(text)), sha256=digest, url=url)
+        size, note = str(len(text)), "" if self.keep_licence else _STRIPPED
+        self.record(book, "ok", file=path.name, bytes=size, sha256=digest, url=url, note=note)
         partial.replace(path)
 
     def record(self, book: Book, status: str, **details: str) -> None:
@@ -75,7 +86,7 @@ class Shelf:
 
 
 @contextmanager
-def open_shelf(folder: Path) -> Iterator[Shelf]:
+def open_shelf(folder: Path, keep_licence: bool = False) -> Iterator[Shelf]:
     """Start a new folder or resume an earlier one, keeping other fetches out of it."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -83,7 +94,7 @@ def open_shelf(folder: Path) -> Iterator[Shelf]:
             raise GrambenchError(f"{folder} holds files that were not fetched. Name a new folder.")
         manifest.read(folder, COLUMNS)  # refuses another command's folder before we touch it
         with filelock.FileLock(folder / ".lock", timeout=0):
-            shelf = Shelf(folder)
+            shelf = Shelf(folder, keep_licence)
             yield shelf
             shelf.tidy()
     except filelock.Timeout as error:
@@ -142,5 +153,10 @@ def _obtain(
     if shelf.path(book).exists():
         kept = shelf.set_aside(book)
         warn(f"{shelf.path(book)} does not match the manifest; it is kept as {kept.name}.")
-    shelf.add(book, *download_book(book.id, mirror, downloader))
+    url, text = download_book(book.id, mirror, downloader)
+    if not shelf.keep_licence:
+        lines = split_lines([text.decode("utf-8-sig")])
+        lines = strip_gutenberg(lines, lambda words: warn(f"Book {book.id} {words}."))
+        text = "".join(f"{line}\n" for line in lines).encode()
+    shelf.add(book, url, text)
     return True

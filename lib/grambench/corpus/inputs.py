@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO, TypeVar
 
 from grambench.corpus.decode import Text, codec_name
-from grambench.corpus.walk import Omitted, Place, is_skipped, matches, walk
+from grambench.corpus.walk import NOT_TEXT, Omitted, Place, document_kind, is_skipped, matches, walk
 from grambench.errors import GrambenchError
 from grambench.system.console import warn
 from grambench.system.files import unchanged, write_blocks
@@ -56,6 +56,7 @@ class Source:
     digest: str | None = None  # set once the files are known to be valid
     given: list[Given] = field(default_factory=list)  # empty for an input that a study made
     joined: bool = False  # whether a study made it as one file, and not as a folder of books
+    text_only: bool = False  # whether documents and pictures are left out
 
     def as_given(self) -> list[Given]:
         places: Files = [((path.name,), path) for path in self.files]
@@ -93,6 +94,12 @@ class Source:
                 found.append(file.read(size))
         return b"\n".join(found).decode(errors="ignore")
 
+    def heads(self, files: int = 16, size: int = 16_384) -> Iterator[str]:
+        """The beginnings of files from even steps through the local ones."""
+        for path in self.files[:: max(1, len(self.files) // files)]:
+            with open(path, "rb") as file:
+                yield file.read(size).decode(errors="ignore")
+
     def warm(self) -> None:
         """Read the files, so that each timed run finds them in the page cache alike."""
         buffer = bytearray(1 << 20)
@@ -120,15 +127,17 @@ def report_skipped(names: Sequence[object], why: str = "hidden or system file") 
 def _without_omitted(found: Iterable[T | Omitted]) -> Iterator[T]:
     """For a count, which must not go on without a file that it could not read."""
     skipped: dict[str, list[str]] = {}
-    for one in found:
-        if not isinstance(one, Omitted):
-            yield one
-        elif one.status == "failed":
-            raise GrambenchError(one.reason)
-        else:
-            skipped.setdefault(one.reason, []).append(one.label)
-    for why, labels in skipped.items():
-        report_skipped(labels, why)
+    try:
+        for one in found:
+            if not isinstance(one, Omitted):
+                yield one
+            elif one.status == "failed":
+                raise GrambenchError(one.reason)
+            else:
+                skipped.setdefault(one.reason, []).append(one.label)
+    finally:  # a study stops when it has books enough
+        for why, labels in skipped.items():
+            report_skipped(labels, why)
 
 
 def find_files(name: str | Path) -> list[Path]:
@@ -146,7 +155,20 @@ def find_files(name: str | Path) -> list[Path]:
     files = [p for p, _ in _without_omitted(one for path in found for one in below(Path(path)))]
     if not files:
         raise GrambenchError(f"{text} holds no files." if found else f"No file matches {text!r}.")
-    return files
+    return _without_answers(files, {Path(text), *(Path(path).parent for path in found)})
+
+
+def _without_answers(files: list[Path], named: set[Path]) -> list[Path]:
+    """Leave out the part files of an earlier answer that lies among the books.
+
+    A folder that was named, or that holds nothing but answers, is meant to be read.
+    """
+    parts = {file for file in files if file.name.startswith("part-") and file.parent not in named}
+    answers = {file for file in parts if (file.parent / "_SUCCESS").exists()}
+    if len(answers) == len(files):
+        return files
+    report_skipped(sorted({file.parent for file in answers}), "an earlier answer")
+    return [file for file in files if file not in answers]
 
 
 def file_name(name: str) -> str:
@@ -172,9 +194,12 @@ def _transcode(stream: IO[bytes], name: str, encoding: str, scratch: Path, calle
 
 
 def _plain_texts(
-    path: Path, encoding: str, scratch: Path, name: str | None = None
-) -> Iterator[tuple[tuple[str, ...], Path]]:
-    """As `plain_files`, each with its place: its own name, or its path inside the archive."""
+    path: Path, encoding: str, scratch: Path, text_only: bool, name: str | None = None
+) -> Iterator[tuple[tuple[str, ...], Path] | Omitted]:
+    """The texts in a file, each with its place: its own name, or its path inside the archive."""
+    if text_only and document_kind(path.name):
+        yield replace(Place.of(path), label=name or str(path)).skipped(NOT_TEXT)
+        return
     if path.suffix.lower() not in PACKED and path.is_file() and not name:
         with open(path, "rb") as file:
             if Text(file, str(path), encoding).encoding == "utf-8":
@@ -184,18 +209,29 @@ def _plain_texts(
 
     place = replace(Place.of(path), label=name or str(path))
     with unchanged([path]):
-        for stream, inner in _without_omitted(unpack(place, partial(path.open, "rb"), scratch)):
-            yield inner.parts, _transcode(stream, inner.label, encoding, scratch, inner.parts[-1])
+        for found in unpack(place, partial(path.open, "rb"), scratch):
+            if isinstance(found, Omitted):
+                yield found
+                continue
+            stream, inner = found
+            called = inner.parts[-1]
+            if text_only and document_kind(called):
+                yield inner.skipped(NOT_TEXT)
+            else:
+                yield inner.parts, _transcode(stream, inner.label, encoding, scratch, called)
 
 
 def plain_files(
-    path: Path, encoding: str, scratch: Path, name: str | None = None
+    paths: Iterable[Path], encoding: str, scratch: Path, text_only: bool, name: str | None = None
 ) -> Iterator[Path]:
-    """The file itself if it is plain UTF-8, or else a plain copy in `scratch` of each text in it.
+    """Each file that is plain UTF-8, and a plain copy in `scratch` of each text in the others.
 
     A file that goes by another `name` is always copied, so that an error can use that name.
     """
-    return (text for _, text in _plain_texts(path, encoding, scratch, name))
+    found = (
+        one for path in paths for one in _plain_texts(path, encoding, scratch, text_only, name)
+    )
+    return (text for _, text in _without_omitted(found))
 
 
 def find_inputs(names: Sequence[str]) -> list[list[Path | None]]:
@@ -207,29 +243,56 @@ def find_inputs(names: Sequence[str]) -> list[list[Path | None]]:
     ]
 
 
-def _given(name: str, found: Sequence[Path | None], encoding: str, scratch: Path) -> Given:
-    is_folder, files = os.path.isdir(name), Files()
-    for path in found:
-        if path is None:
-            text = _transcode(sys.stdin.buffer, "Standard input", encoding, scratch, "stdin")
-            return Given(name, [((text.name,), text)], is_file=True)
-        above = path.parent.relative_to(name).parts if is_folder else ()
-        files += [((*above, *place), text) for place, text in _plain_texts(path, encoding, scratch)]
+def _given(
+    name: str, found: Sequence[Path | None], encoding: str, scratch: Path, text_only: bool
+) -> Given:
+    if name == "-":
+        text = _transcode(sys.stdin.buffer, "Standard input", encoding, scratch, "stdin")
+        return Given(name, [((text.name,), text)], is_file=True)
+    is_folder = os.path.isdir(name)
     is_file = os.path.lexists(name) and not is_folder and not ARCHIVE.search(name)
-    return Given(name, files, is_file)
+    if text_only and is_file and (kind := document_kind(name)):
+        raise GrambenchError(
+            f"{name} is a .{kind} file, not plain text. Save its text as a .txt file."
+        )
+
+    def texts() -> Iterator[tuple[tuple[str, ...], Path] | Omitted]:
+        for path in filter(None, found):
+            above = path.parent.relative_to(name).parts if is_folder else ()
+            for one in _plain_texts(path, encoding, scratch, text_only):
+                yield one if isinstance(one, Omitted) else ((*above, *one[0]), one[1])
+
+    return Given(name, list(_without_omitted(texts())), is_file)
+
+
+def _each_once(found: Sequence[Sequence[Path | None]]) -> Iterator[list[Path | None]]:
+    """Each input's files, without those that an earlier input has."""
+    seen: set[str] = set()
+    for files in found:
+        real = {os.path.realpath(file): file for file in files if file}
+        report_skipped([file for path, file in real.items() if path in seen], "reached twice")
+        yield [file for path, file in real.items() if path not in seen]
+        seen.update(real)
 
 
 def gather(
-    names: Sequence[str], found: Sequence[Sequence[Path | None]], encoding: str, scratch: Path
+    names: Sequence[str],
+    found: Sequence[Sequence[Path | None]],
+    encoding: str,
+    scratch: Path,
+    text_only: bool = False,
 ) -> Source:
+    """`text_only` is for our counts. A user's job may want web pages, or one file twice."""
     encoding = codec_name(encoding)
-    given = [_given(*one, encoding, scratch) for one in zip(names, found, strict=True)]
+    if text_only and len(names) > 1:
+        found = list(_each_once(found))
+    given = [_given(*one, encoding, scratch, text_only) for one in zip(names, found, strict=True)]
     files = [text for one in given for _, text in one.files]
     title = ", ".join(display_name(name) for name in names[:3]) + (", ..." if names[3:] else "")
     remote = [name for name in names if is_remote(name)]
     if not files and not remote:
-        raise GrambenchError(f"{title} holds no files.")
-    return Source(title, files, remote, encoding, given=given)
+        raise GrambenchError(f"{title} holds no files to count.")
+    return Source(title, files, remote, encoding, given=given, text_only=text_only)
 
 
 def display_name(path: str | Path) -> str:

@@ -13,18 +13,15 @@ from typing import IO
 
 from grambench.corpus import manifest
 from grambench.corpus.cleaning import Options, clean
+from grambench.corpus.decode import WrongEncoding
 from grambench.corpus.staging import require_unused, staged
 from grambench.corpus.unpack import Found, unpack
-from grambench.corpus.walk import Omitted, Place, walk
+from grambench.corpus.walk import NOT_TEXT, Omitted, Place, document_kind, walk
 from grambench.errors import GrambenchError, UsageError
 from grambench.system.files import require_room
 
 COLUMNS = ("source", "status", "file", "bytes", "sha256", "format", "encoding", "note")
 _OTHER_PACKING = re.compile(r"\.(7z|rar|lz4|lz|lzma|z)$")
-_NOT_TEXT = re.compile(
-    r"\.(jpe?g|png|gif|svg|bmp|tiff?|webp|mp[34]|ogg|wav|midi?|pdf|epub|mobi|docx?|odt|rtf|xlsx?"
-    r"|x?html?|css|js|rdf|sql|exe|pyc)$"
-)
 
 
 @dataclass(frozen=True)
@@ -113,8 +110,8 @@ def _convert(
     taken: set[str],
     progress: Callable[[int], object],
 ) -> Outcome:
-    if _NOT_TEXT.search(source.parts[-1].lower()):
-        return Outcome(source.label, source.key, "skipped", note="not plain text")
+    if document_kind(source.parts[-1]):
+        return Outcome(source.label, source.key, "skipped", note=NOT_TEXT)
     if packed := _OTHER_PACKING.search(source.parts[-1].lower()):
         note = f"{source.label} is packed as {packed[0]}, which grambench cannot read; unpack it."
         return Outcome(source.label, source.key, "failed", note=note)
@@ -128,7 +125,10 @@ def _convert(
         size, digest = _write(lines, draft, source.label, progress)
     except GrambenchError as error:
         draft.unlink(missing_ok=True)
-        return Outcome(source.label, source.key, "failed", note=str(error))
+        note = str(error)
+        if isinstance(error, WrongEncoding):
+            note = f"{error.problem} {error.advice}"
+        return Outcome(source.label, source.key, "failed", note=note)
     name = _claim_name(source.parts, taken)
     (stage / name).parent.mkdir(parents=True, exist_ok=True)
     draft.rename(stage / name)

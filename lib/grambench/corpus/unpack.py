@@ -28,15 +28,16 @@ UNPACKERS: dict[str, Callable[..., Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,
-    ".zst": pyzstd.open,
+    ".zst": partial(pyzstd.open, level_or_option={pyzstd.DParameter.windowLogMax: 31}),
 }
-# zipfile raises RuntimeError for a password, and for a compression method that it lacks.
+# zipfile raises RuntimeError for a compression method that it lacks.
 _READ_ERRORS = (
     *(OSError, EOFError, RuntimeError, UnicodeError),
     *(lzma.LZMAError, pyzstd.ZstdError, tarfile.TarError, zipfile.BadZipFile, zlib.error),
 )
 _SHORT_FORMS = {".tgz": ".tar.gz", ".tbz": ".tar.bz2", ".tbz2": ".tar.bz2", ".txz": ".tar.xz"}
 _MOST_LAYERS = 8
+_ENCRYPTED = 1  # a flag of a zip file's member
 
 # A stream is to be read at once: it closes when the next one is asked for.
 Found = Iterator[tuple[IO[bytes], Place] | Omitted]
@@ -68,29 +69,39 @@ def unpack(place: Place, opener: Callable[[], Any], scratch: Path, layers: int =
         yield Omitted(place.label, place.key, "failed", str(error))
 
 
-class _StrictHeader(tarfile.TarInfo):
-    """Makes an error of a damaged header, which tarfile takes for the end of the archive."""
+def _strict_header() -> type[tarfile.TarInfo]:
+    """Makes an error of a damaged or missing header, which tarfile passes over.
 
-    @classmethod
-    def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
-        try:
-            return super().fromtarfile(archive)
-        except tarfile.EOFHeaderError:  # type: ignore[attr-defined]
-            raise
-        except tarfile.HeaderError as error:
-            raise tarfile.ReadError(str(error)) from error
+    An archive ends with blocks of zeros. Another may follow it, as after `cat a.tar b.tar`.
+    """
+    ended = False
+
+    class Header(tarfile.TarInfo):
+        @classmethod
+        def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
+            nonlocal ended
+            try:
+                header, ended = super().fromtarfile(archive), False
+            except tarfile.EOFHeaderError:  # type: ignore[attr-defined]
+                ended = True
+                raise
+            except tarfile.HeaderError as error:
+                if ended and isinstance(error, tarfile.EmptyHeaderError):  # type: ignore[attr-defined]
+                    raise
+                raise tarfile.ReadError(str(error)) from error
+            return header
+
+    return Header
 
 
 def _in_tar(place: Place, stream: IO[bytes], scratch: Path, layers: int) -> Found:
-    with tarfile.open(fileobj=stream, mode="r|", tarinfo=_StrictHeader) as archive:
+    header = _strict_header()
+    with tarfile.open(fileobj=stream, mode="r|", tarinfo=header, ignore_zeros=True) as archive:
         for member in archive:
             require_room(scratch, member.size, f"Unpacking {place.label}")
             if not member.isdir():
                 opener = partial(archive.extractfile, member) if member.isreg() else None
                 yield from _member(place, member.name, opener, scratch, layers)
-    # The compressor's checksum comes after the archive's last member.
-    while stream.read(1 << 20):
-        pass
 
 
 def _in_zip(place: Place, stream: IO[bytes], scratch: Path, layers: int) -> Found:
@@ -99,6 +110,9 @@ def _in_zip(place: Place, stream: IO[bytes], scratch: Path, layers: int) -> Foun
             blocks = iter(partial(stream.read, 1 << 20), b"")
             write_blocks(blocks, copy, scratch, f"Unpacking {place.label}")
         with zipfile.ZipFile(copy if layers > 1 else stream) as archive:
+            if any(member.flag_bits & _ENCRYPTED for member in archive.infolist()):
+                yield place.failed("has a password; unpack it first")
+                return
             size = sum(member.file_size for member in archive.infolist())
             require_room(scratch, size, f"Unpacking {place.label}")
             for member in archive.infolist():

@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 import stat
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,6 +10,12 @@ from pathlib import Path
 from typing import Literal
 
 _SYSTEM_FILES = ("_success", "thumbs.db", "desktop.ini", "__macosx")
+_OURS = re.compile(r"\.(manifest\.tsv|lock$|catalog-|grambench-)")  # not worth a warning
+_DOCUMENT = re.compile(
+    r"\.(jpe?g|png|gif|svg|bmp|tiff?|webp|mp[34]|ogg|wav|midi?|pdf|epub|mobi|docx?|odt|rtf|xlsx?"
+    r"|x?html?|css|js|rdf|sql|exe|pyc)(\.(gz|bz2|xz|zst))*$"
+)
+NOT_TEXT = "not plain text"
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,12 @@ def is_skipped(name: str) -> bool:
     return name.startswith(".") or name.lower() in _SYSTEM_FILES
 
 
+def document_kind(name: str) -> str | None:
+    """Such as `html` or `png`, if the name's ending says that the file is no plain text."""
+    found = _DOCUMENT.search(name.lower())
+    return found[1] if found else None
+
+
 def unreadable(error: BaseException) -> str:
     """The end of a sentence about a file that could not be read."""
     detail = getattr(error, "strerror", None) or str(error) or "it ends too soon"
@@ -64,10 +77,10 @@ def walk(
         if stat.S_ISDIR(mode):
             for child in sorted(path.iterdir()):
                 below = place.below(child.name, (*place.parts, child.name))
-                if is_skipped(child.name):
-                    yield below.skipped("hidden or system file")
-                else:
+                if not is_skipped(child.name):
                     yield from walk(child, below, seen, named=False)
+                elif not _OURS.match(child.name):
+                    yield below.skipped("hidden or system file")
         elif stat.S_ISREG(mode) or named:  # a pipe is read only if it was asked for
             yield path, place
         else:

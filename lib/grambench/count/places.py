@@ -8,8 +8,9 @@ from itertools import permutations
 from pathlib import Path
 
 from grambench.corpus.inputs import is_remote
+from grambench.corpus.walk import is_skipped
 from grambench.errors import GrambenchError, UsageError
-from grambench.formats import answers
+from grambench.formats import answers, spreadsheet
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Places:
     force: bool = False
     record: Path | None = None
     programs: Sequence[Path] = ()  # the files of a user's own job, which are inputs too
+    strip_gutenberg: bool = False
+    unwrap: bool = False
 
     @property
     def remote_input(self) -> bool:
@@ -62,6 +65,34 @@ def check_places(places: Places, files: Sequence[Path | None], records: Sequence
                     f"{flag} {path} would replace {file or 'standard input'}, which is an input. "
                     "Put the output outside the input."
                 )
+        if flag == "--record":
+            _require_a_record(path)
+    for flag, path in outputs:
+        if flag == "--record" or spreadsheet.is_named(path):
+            _require_outside(f"{flag} {path}", path, places.inputs)
+
+
+def _require_a_record(path: Path) -> None:
+    from grambench.formats.records import read_record
+
+    if path.is_file() and path.stat().st_size:
+        try:
+            read_record(path)
+        except GrambenchError:
+            raise UsageError(
+                f"--record would replace {path}, which is not a run record. Name another file."
+            ) from None
+
+
+def _require_outside(what: str, file: Path, inputs: Sequence[str]) -> None:
+    real = Path(os.path.realpath(file))
+    for name in filter(os.path.isdir, inputs):
+        folder = os.path.realpath(name)
+        if real.is_relative_to(folder) and not any(map(is_skipped, real.relative_to(folder).parts)):
+            raise UsageError(
+                f"{what} lies in the input {name}, so the next count would read it. "
+                "Put it outside the input."
+            )
 
 
 def _holds(outer: Path, inner: Path) -> bool:
@@ -96,7 +127,7 @@ def check_output(folder: Path, force: bool) -> None:
 
 def _not_an_answer(folder: Path) -> str | None:
     if not folder.is_dir():
-        return "it is not a folder"
+        return None if spreadsheet.is_an_answer(folder) else "it is not an answer"
     listing = folder / answers.LISTING
     written = answers.listed(listing.read_bytes()) if listing.is_file() else set()
     for path in sorted(folder.iterdir()):

@@ -3,6 +3,8 @@
 from typing import TYPE_CHECKING, Protocol
 
 from grambench.catalog import Count
+from grambench.corpus.boilerplate import has_header
+from grambench.corpus.decode import MIXED, is_misread
 from grambench.corpus.formats import is_conll
 from grambench.corpus.inputs import Source
 from grambench.engines.base import Engine, Run, Unavailable
@@ -31,6 +33,14 @@ def warn_of_text(count: Count, source: Source) -> None:
         warn(
             f"{source.name} looks like a CoNLL table, whose tags will count as text. "
             "`grambench corpus prepare` takes the words out of it."
+        )
+    heads = list(source.heads())
+    if any(is_misread(head, source.encoding) for head in heads):
+        warn(f"Some text looks like UTF-8, which --encoding {source.encoding} garbles. {MIXED}")
+    if count.kind.columns and any(map(has_header, heads)):
+        warn(
+            f"In {source.name}, Gutenberg's header and licence count as text. "
+            "--strip-gutenberg removes them, as `grambench corpus prepare` does."
         )
 
 

@@ -5,7 +5,7 @@ import re
 import shutil
 import tempfile
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -17,9 +17,9 @@ from grambench.count.run import run_count, warn_of_text
 from grambench.engines import default_engine, get_engine
 from grambench.engines.base import Engine, Run
 from grambench.errors import GrambenchError, UsageError
-from grambench.formats import answers
+from grambench.formats import answers, spreadsheet
 from grambench.options import Options
-from grambench.system.console import say
+from grambench.system.console import say, warn
 from grambench.system.workspace import Workspace, cache_folder, open_workspace
 from grambench.units import format_size
 
@@ -136,36 +136,66 @@ def counted_each(
     }
     target = Path(os.path.realpath(places.output)) if places.output and not remote else None
     tmp = Path(places.tmp) if places.tmp and not places.remote_tmp else None
-    with open_workspace(tmp) as space, _naming_a_full_disk(space.folder, target):
-        source = gather(places.inputs, found, places.encoding, space.subfolder("plain"))
-        warn_of_text(first, source)
-        engine.require(options)
-        if remote:
-            _check_remote(source, remote.values(), places.force, options["cluster"], space)
-        draft = _draft_beside(target, space) if target else space.subfolder("answer")
-        for name, count in counts.items():
-            (draft / name).mkdir(exist_ok=True)
-            run = Run(
-                count,
-                engine.resolve(count, options, source.size),
-                source,
-                space,
-                output=draft / name,
-                logs=cache_folder() / "logs",
-                measured=record is not None,
-                shows_words=True,
-                remote_output=remote.get(name),
-                remote_tmp=places.remote_tmp,
-                force=places.force,
-                **how,
+    with open_workspace(tmp) as space:
+        with _naming_a_full_disk(space.folder, target):
+            source = _source(places, found, first, space)
+            engine.require(options)
+            if remote:
+                _check_remote(source, remote.values(), places.force, options["cluster"], space)
+            draft = _draft_beside(target, space) if target else space.subfolder("answer")
+            for name, count in counts.items():
+                (draft / name).mkdir(exist_ok=True)
+                run = Run(
+                    count,
+                    engine.resolve(count, options, source.size),
+                    source,
+                    space,
+                    output=draft / name,
+                    logs=cache_folder() / "logs",
+                    measured=record is not None,
+                    shows_words=True,
+                    remote_output=remote.get(name),
+                    remote_tmp=places.remote_tmp,
+                    force=places.force,
+                    **how,
+                )
+                _run(engine, run, records.get(name))
+                (run.output / "_SUCCESS").touch()
+            if target and first.kind.columns and spreadsheet.is_named(target):
+                _publish(_as_spreadsheet(draft, counts), target, places.force)
+            elif target:
+                _publish(draft, target, places.force)
+                draft = target
+            if not remote and "" in counts:
+                _tell_of_other_files(draft, places.output)
+        yield [None if remote else draft / name for name in counts]
+
+
+def _source(
+    places: Places, found: Sequence[Sequence[Path | None]], count: Count, space: Workspace
+) -> Source:
+    ours = bool(count.kind.columns)
+    source = gather(places.inputs, found, places.encoding, space.subfolder("plain"), ours)
+    if places.strip_gutenberg or places.unwrap:
+        from grambench.corpus import cleaning
+
+        if source.remote:
+            raise UsageError(
+                "--strip-gutenberg and --unwrap clean only files on this machine. "
+                "Run `grambench corpus prepare` before you upload the books."
             )
-            _run(engine, run, records.get(name))
-            (run.output / "_SUCCESS").touch()
-        if target:
-            _publish(draft, target, places.force)
-        if not remote and "" in counts:
-            _tell_of_other_files(target or draft, places.output)
-        yield [None if remote else (target or draft) / name for name in counts]
+        wanted = cleaning.Options(strip_gutenberg=places.strip_gutenberg, unwrap=places.unwrap)
+        source = cleaning.cleaned(source, wanted, space.subfolder("cleaned"))
+    warn_of_text(count, source)
+    return source
+
+
+def _as_spreadsheet(draft: Path, counts: Mapping[str, Count]) -> Path:
+    path = draft.with_name("table")
+    rows = spreadsheet.write(path, {draft / name: count for name, count in counts.items()})
+    if rows > spreadsheet.MOST_ROWS:
+        warn(f"The answer has {rows:,} rows, too many for a spreadsheet. --top K keeps fewer.")
+    return path
 
 
 def _run(engine: Engine, run: Run, path: Path | None) -> None:

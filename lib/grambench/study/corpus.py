@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 
-from grambench.corpus.decode import WrongEncoding
+from grambench.corpus.decode import MIXED, WrongEncoding
 from grambench.corpus.generate import SMALLEST_FILE, generate
 from grambench.corpus.inputs import Source, display_name, find_files, plain_files
 from grambench.corpus.languages import CODES
@@ -32,6 +32,7 @@ class InputSpec:
     tokens: str | None  # if the books are to be tokenised
     keep_case: bool
     synthetic: bool = False
+    text_only: bool = False  # whether documents and pictures are left out
 
 
 class Corpus:
@@ -77,6 +78,7 @@ class Corpus:
             tokens=(count["tokens"] or "words") if configuration.tokenised else None,
             keep_case=configuration.tokenised and bool(count["keep_case"]),
             synthetic=synthetic,
+            text_only=bool(count.kind.columns) and not synthetic,
         )
 
     def has(self, spec: InputSpec) -> bool:
@@ -102,10 +104,7 @@ class Corpus:
                 source = self._make(spec, workspace.subfolder("input"))
                 source.validate()
             except WrongEncoding as error:
-                raise GrambenchError(
-                    f"{error.problem} A study reads UTF-8, so convert the books first: "
-                    "grambench corpus prepare BOOKS --encoding windows-1252 -o NEW"
-                ) from None
+                raise GrambenchError(f"{error.problem} A study reads UTF-8. {MIXED}") from None
             return json.dumps(asdict(source), default=str)
 
         key = hashlib.sha256(repr((self.folder and self.folder.resolve(), spec)).encode())
@@ -142,11 +141,13 @@ def _plain_books(books: list[Path], spec: InputSpec, scratch: Path) -> list[Path
     """The first of the books, as many as are needed. An archive may hold several."""
     plain: list[Path] = []
     held = 0
-    for text in (text for book in books for text in plain_files(book, "utf-8", scratch)):
+    for text in plain_files(books, "utf-8", scratch, text_only=spec.text_only):
         plain.append(text.absolute())
         held += plain[-1].stat().st_size - 3  # which may be a byte order mark
         if len(plain) == spec.books or (spec.size and held >= spec.size):
             break
+    if not plain:
+        raise GrambenchError(f"The corpus holds no plain text in {spec.language}.")
     return plain
 
 

@@ -32,7 +32,8 @@ _LOOSE_JOINER = re.compile(f"[{JOINERS}](?:(?![^ \n'{JOINERS}])|(?<![^ \n'{JOINE
 def _separates(character: str, tokens: str) -> bool:
     category = unicodedata.category(character)
     if tokens == "whitespace":
-        return character.isspace() or category == "Cc"
+        # A byte order mark stands inside a text that was joined from files.
+        return character.isspace() or category == "Cc" or character == "\ufeff"
     return category[0] not in "LMN" and not (tokens == "words" and character in "'" + JOINERS)
 
 

@@ -23,6 +23,7 @@ from grambench.corpus.inputs import (
     plain_files,
     report_skipped,
 )
+from grambench.corpus.walk import NOT_TEXT, document_kind
 from grambench.errors import GrambenchError
 from grambench.hadoop.cluster import Cluster
 
@@ -56,16 +57,24 @@ def find_remote(cluster: Cluster, source: Source) -> list[RemoteFile]:
         if all(file.skipped for file in found):
             raise GrambenchError(f"No file matches {uri!r}.")
         files += [file for file in found if not file.skipped]
-    return files
+    if not source.text_only:
+        return files
+    report_skipped([file.uri for file in files if document_kind(file.uri)], NOT_TEXT)
+    texts = [file for file in dict.fromkeys(files) if not document_kind(file.uri)]
+    if not texts and not source.files:
+        raise GrambenchError(f"{source.name} holds no files to count.")
+    return texts
 
 
-def fetch_checked(cluster: Cluster, file: RemoteFile, encoding: str) -> list[Path]:
+def fetch_checked(
+    cluster: Cluster, file: RemoteFile, encoding: str, text_only: bool = False
+) -> list[Path]:
     """A plain, valid copy of each text in a file on the cluster."""
     folder = cluster.workspace.subfolder("fetched")
     copy = folder / "as-stored"
     cluster.download(file.uri, copy)  # to a name that neither Hadoop nor gcloud misreads
     copy = copy.rename(folder / file_name(file.uri.rpartition("/")[2]))
-    texts = list(plain_files(copy, encoding, folder, name=file.uri))
+    texts = list(plain_files([copy], encoding, folder, text_only, name=file.uri))
     copy.unlink()
     return texts
 
@@ -119,7 +128,7 @@ def stage(cluster: Cluster, source: Source) -> Staged:
         text
         for file in source.on_cluster
         if file not in left
-        for text in fetch_checked(cluster, file, source.encoding)
+        for text in fetch_checked(cluster, file, source.encoding, source.text_only)
     ]
     local = Source(source.name, source.files + fetched) if fetched else source
     paths = [file.uri for file in in_place]

@@ -13,6 +13,7 @@ final class Tokenizer {
   }
 
   // An apostrophe, and the two joiners that Persian and the Indic scripts spell with.
+  private static final int BYTE_ORDER_MARK = 0xFEFF;
   private static final String JOINERS = "'\u200C\u200D";
 
   private final Kind kind;
@@ -63,7 +64,7 @@ final class Tokenizer {
       return true;
     }
     if (kind == Kind.WHITESPACE) {
-      return !Character.isSpaceChar(c) && !Character.isISOControl(c);
+      return !Character.isSpaceChar(c) && !Character.isISOControl(c) && c != BYTE_ORDER_MARK;
     }
     // Java numbers the categories of letters, marks and digits (L, M and N) from 1 to 11.
     int category = Character.getType(c);

@@ -32,7 +32,7 @@ impl Tokens {
     pub fn holds(self, c: char) -> bool {
         match self {
             Self::Words | Self::Chars => unicode::is_letter(c) || unicode::is_mark_or_number(c),
-            Self::Whitespace => !c.is_whitespace() && !c.is_control(),
+            Self::Whitespace => !c.is_whitespace() && !c.is_control() && c != '\u{feff}',
         }
     }
 }
