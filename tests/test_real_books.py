@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import os
+import shutil
 import subprocess
 import zipfile
 from pathlib import Path
@@ -83,15 +84,20 @@ def test_an_earlier_answer_among_the_books_is_not_counted(words):
     assert words("-i d -o d/out -n 1-2")[0] == 0
     code, answer, said = words("-i d")
     assert (code, answer) == (0, FOXES) and "(an earlier answer): d/out/1, d/out/2." in said
-    assert words("-i d/*")[1] == FOXES
+    assert words("-i d/*")[1] == words("-i d/**/*")[1] == FOXES
+    assert words(f"-i {shutil.make_archive('e', 'zip', '.', 'd')}")[1] == FOXES
+    assert main(["corpus", "prepare", "d", "e.zip", "-o", "clean"]) == 0
+    assert words("-i clean")[1] == "fox\t2\nred\t4\n"
     assert "fox\t3" in words("-i d/out")[1] and "fox\t1" in words("-i d/out/1")[1]
 
 
 @pytest.mark.parametrize("output", ["--record d/r.json", "-o d/top.csv"])
-def test_a_file_that_the_next_count_would_read_is_refused(words, output):
+@pytest.mark.parametrize("given", ["d", "d/*", "d/**/*", "*"])
+def test_a_file_that_the_next_count_would_read_is_refused(words, given, output):
     write({"d/a.txt": FOX})
-    code, _, said = words(f"-i d {output}")
+    code, _, said = words(f"-i {given} {output}")
     assert code == 2 and "the next count would read it" in said and os.listdir("d") == ["a.txt"]
+    assert words(f"-i d/*.txt {output}")[0] == 0
 
 
 def test_a_record_replaces_only_a_record(words):

@@ -14,7 +14,17 @@ from pathlib import Path
 from typing import IO, TypeVar
 
 from grambench.corpus.decode import Text, codec_name
-from grambench.corpus.walk import NOT_TEXT, Omitted, Place, document_kind, is_skipped, matches, walk
+from grambench.corpus.walk import (
+    AN_ANSWER,
+    NOT_TEXT,
+    Omitted,
+    Place,
+    document_kind,
+    earlier_answers,
+    is_skipped,
+    matches,
+    walk,
+)
 from grambench.errors import GrambenchError
 from grambench.system.console import warn
 from grambench.system.files import unchanged, write_blocks
@@ -155,20 +165,14 @@ def find_files(name: str | Path) -> list[Path]:
     files = [p for p, _ in _without_omitted(one for path in found for one in below(Path(path)))]
     if not files:
         raise GrambenchError(f"{text} holds no files." if found else f"No file matches {text!r}.")
-    return _without_answers(files, {Path(text), *(Path(path).parent for path in found)})
-
-
-def _without_answers(files: list[Path], named: set[Path]) -> list[Path]:
-    """Leave out the part files of an earlier answer that lies among the books.
-
-    A folder that was named, or that holds nothing but answers, is meant to be read.
-    """
-    parts = {file for file in files if file.name.startswith("part-") and file.parent not in named}
-    answers = {file for file in parts if (file.parent / "_SUCCESS").exists()}
-    if len(answers) == len(files):
-        return files
-    report_skipped(sorted({file.parent for file in answers}), "an earlier answer")
+    answers = _reported_answers(files, Path(text))
     return [file for file in files if file not in answers]
+
+
+def _reported_answers(files: Sequence[Path], named: Path) -> set[Path]:
+    answers = earlier_answers(files, [named])
+    report_skipped(sorted({file.parent for file in answers}), AN_ANSWER)
+    return answers
 
 
 def file_name(name: str) -> str:
@@ -262,7 +266,11 @@ def _given(
             for one in _plain_texts(path, encoding, scratch, text_only):
                 yield one if isinstance(one, Omitted) else ((*above, *one[0]), one[1])
 
-    return Given(name, list(_without_omitted(texts())), is_file)
+    files = list(_without_omitted(texts()))
+    if any(ARCHIVE.search(path.name) for path in filter(None, found)):
+        answers = _reported_answers([Path(name, *place) for place, _ in files], Path(name))
+        files = [(place, text) for place, text in files if Path(name, *place) not in answers]
+    return Given(name, files, is_file)
 
 
 def _each_once(found: Sequence[Sequence[Path | None]]) -> Iterator[list[Path | None]]:

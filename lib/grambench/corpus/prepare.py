@@ -16,7 +16,15 @@ from grambench.corpus.cleaning import Options, clean
 from grambench.corpus.decode import WrongEncoding
 from grambench.corpus.staging import require_unused, staged
 from grambench.corpus.unpack import Found, unpack
-from grambench.corpus.walk import NOT_TEXT, Omitted, Place, document_kind, walk
+from grambench.corpus.walk import (
+    AN_ANSWER,
+    NOT_TEXT,
+    Omitted,
+    Place,
+    document_kind,
+    earlier_answers,
+    walk,
+)
 from grambench.errors import GrambenchError, UsageError
 from grambench.system.files import require_room
 
@@ -72,6 +80,7 @@ def prepare(
             else:
                 outcome = _convert(*found, options, stage, taken, progress)
                 outcomes.append(replace(outcome, source=key))
+        outcomes = list(_without_answers(outcomes, inputs, stage))
         _require_text(outcomes)
         manifest.write(stage, COLUMNS, _rows(earlier, outcomes))
     return outcomes
@@ -89,6 +98,20 @@ def _texts(inputs: Sequence[Path], output: Path, scratch: Path) -> Found:
                 yield one
             else:
                 yield from unpack(one[1], partial(one[0].open, "rb"), scratch)
+
+
+def _without_answers(
+    outcomes: Sequence[Outcome], inputs: Sequence[Path], stage: Path
+) -> Iterator[Outcome]:
+    """Only when an archive has been read do we know whether its part files lie among books."""
+    texts = [Path(one.label) for one in outcomes if one.status != "skipped"]
+    answers = earlier_answers(texts, inputs)
+    for one in outcomes:
+        if one.status == "ok" and Path(one.label) in answers:
+            (stage / one.file).unlink()
+            yield Outcome(one.label, one.source, "skipped", note=AN_ANSWER)
+        else:
+            yield one
 
 
 def _check_paths(inputs: Sequence[Path], folder: Path) -> None:

@@ -4,7 +4,7 @@ import glob
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -15,7 +15,8 @@ _DOCUMENT = re.compile(
     r"\.(jpe?g|png|gif|svg|bmp|tiff?|webp|mp[34]|ogg|wav|midi?|pdf|epub|mobi|docx?|odt|rtf|xlsx?"
     r"|x?html?|css|js|rdf|sql|exe|pyc)(\.(gz|bz2|xz|zst))*$"
 )
-NOT_TEXT = "not plain text"
+_PART_FILE = re.compile(r"part-([mr]-)?\d{5}")
+NOT_TEXT, AN_ANSWER = "not plain text", "an earlier answer"
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,18 @@ def document_kind(name: str) -> str | None:
     """Such as `html` or `png`, if the name's ending says that the file is no plain text."""
     found = _DOCUMENT.search(name.lower())
     return found[1] if found else None
+
+
+def earlier_answers(files: Collection[Path], named: Collection[Path]) -> set[Path]:
+    """Hadoop's part files, where they lie in folders of their own among the books.
+
+    A folder that was named, or that holds nothing but answers, is meant to be read.
+    """
+    parts = {file for file in files if _PART_FILE.fullmatch(file.name)}
+    folders = {file.parent for file in parts}
+    if all(file.parent in folders for file in files):
+        return set()
+    return {file for file in parts if file.parent not in named}
 
 
 def unreadable(error: BaseException) -> str:

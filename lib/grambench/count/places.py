@@ -86,9 +86,17 @@ def _require_a_record(path: Path) -> None:
 
 def _require_outside(what: str, file: Path, inputs: Sequence[str]) -> None:
     real = Path(os.path.realpath(file))
-    for name in filter(os.path.isdir, inputs):
-        folder = os.path.realpath(name)
-        if real.is_relative_to(folder) and not any(map(is_skipped, real.relative_to(folder).parts)):
+    for name in inputs:
+        given = os.path.realpath(name)
+        if os.path.isdir(name) and real.is_relative_to(given):
+            inside = not any(map(is_skipped, real.relative_to(given).parts))
+        else:
+            # A glob's last step must match the file, or a folder above it.
+            pattern = given.replace("/**/", "/")
+            inside = not is_skipped(real.name) and any(
+                p.match(pattern) for p in (real, *real.parents)
+            )
+        if inside:
             raise UsageError(
                 f"{what} lies in the input {name}, so the next count would read it. "
                 "Put it outside the input."

@@ -39,7 +39,7 @@ def warn_of_text(count: Count, source: Source) -> None:
         warn(f"Some text looks like UTF-8, which --encoding {source.encoding} garbles. {MIXED}")
     if count.kind.columns and any(map(has_header, heads)):
         warn(
-            f"In {source.name}, Gutenberg's header and licence count as text. "
+            "Gutenberg's header and licence count as text. "
             "--strip-gutenberg removes them, as `grambench corpus prepare` does."
         )
 

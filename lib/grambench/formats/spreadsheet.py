@@ -11,8 +11,8 @@ from grambench.formats import answers
 ENCODING = "utf-8-sig"  # without the mark, Excel garbles accents
 MOST_ROWS = 1_048_575  # that Excel and LibreOffice show below a header
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-# What a spreadsheet would make a formula, a number, a date or a truth value.
-_CONVERTED = re.compile(rf"[=+\-@']|[$€£(.,]*\d|{_MONTH}\W+\d|(true|false)$", re.IGNORECASE)
+# What a spreadsheet would make a formula, an error, a number, a date or a truth value.
+_CONVERTED = re.compile(rf"[=+\-@#']|[$€£(.,]*\d|{_MONTH}\W+\d|(true|false)$", re.IGNORECASE)
 
 
 def is_named(path: Path) -> bool:
