@@ -370,6 +370,13 @@ def shuffled(*outputs):
     return b"".join(sorted(records, key=lambda record: record.partition(b"\t")[0]))
 
 
+def grams_in(block):
+    grams = []
+    for mark, rest in re.findall(rb"([\x10-\x1f]|^)([^\0-\x1f]+)(?:\t\d+)?", block):
+        grams.append(grams[-1][: mark[0] - 0x10] + rest if mark else rest)
+    return grams
+
+
 def from_typed_bytes(data):
     strings = []
     while data:
@@ -417,7 +424,7 @@ def test_the_ngram_tasks(tmp_path, contents, n, in_mapper, scan, spills, records
         mapped = answer("task", "ngrams-map", "-n", n, *options, stdin=text.encode())
         parts = [[] for _ in reducers]
         for block in mapped.splitlines(keepends=True):
-            grams = block.split(b"\t")[::2]
+            grams = grams_in(block)
             assert grams == sorted(set(grams))
             assert in_mapper or block == grams[0] + b"\t1\n"
             (reducer,) = {bisect.bisect_right(points, gram) for gram in grams}
@@ -439,7 +446,7 @@ gram_counts = st.dictionaries(
 @seeded
 @given(st.lists(gram_counts.filter(bool)), tops, st.integers(1, 4), st.booleans(), record_sizes)
 def test_the_reducer_selects_after_summing(blocks, top, min_count, typed, records):
-    lines = [rows_of(block).replace(b"\n", b"\t")[:-1] + b"\n" for block in blocks]
+    lines = [rows_of(block).replace(b"\n", b"\x10")[:-1] + b"\n" for block in blocks]
     options = [*spelled(top=top, min_count=min_count), *records, *["--typed-bytes"] * typed]
     found = answer("task", "ngrams-reduce", *options, stdin=shuffled(*lines))
     expected = rows_of(sum(map(Counter, blocks), Counter()), top, min_count)
@@ -456,7 +463,7 @@ def test_the_reducer_selects_after_summing(blocks, top, min_count, typed, record
         ("letters-sum", b"a\tmany\n", 1, "a count"),
         ("letters-divide", b"a\t1\n", 1, "grambench_letters_total"),
         ("ngrams-combine", b"b\t1\na\t1\n", 1, "out of order"),
-        ("ngrams-reduce", b"a\t1\tb\n", 1, "each with a count"),
+        ("ngrams-reduce", b"a\t1\x10b\t\n", 1, "each with a count"),
     ],
 )
 def test_a_task_refuses_bad_input(task, stdin, code, cause):

@@ -9,7 +9,7 @@ from grambench.engines.hadoop import JOB_SOURCES, HadoopEngine, mapper_flags
 from grambench.engines.native import native_version
 from grambench.engines.pipeline.blocks import BLOCK_SOURCES
 from grambench.engines.pipeline.steps import SPLIT_POINTS, is_ranged
-from grambench.engines.pipeline.tasks import Tasks, shipped_copy
+from grambench.engines.pipeline.tasks import TYPED_ROWS, Tasks, shipped_copy
 from grambench.errors import GrambenchError
 from grambench.hadoop.cluster import Cluster
 from grambench.hadoop.clusters import cluster_for
@@ -59,5 +59,5 @@ class HadoopNativeEngine(HadoopEngine):
             # Streaming reads a combiner's output as it reads the reducer's, so only a job
             # without one can pass many rows in a record.
             commands["reducer"].append("--typed-bytes")
-            settings["stream.reduce.output"] = "typedbytes"
+            settings = TYPED_ROWS
         return Tasks(commands, [shipped_copy(cluster, native_program())], settings)

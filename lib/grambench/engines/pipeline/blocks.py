@@ -1,4 +1,4 @@
-"""The Java input formats that hand Streaming many lines at a time."""
+"""The Java formats with which Streaming handles many lines at a time."""
 
 from functools import cache
 from pathlib import Path

@@ -25,6 +25,8 @@ runpy.run_module(sys.argv.pop(1), run_name="__main__")
 PACKED_FORMAT = "org.apache.hadoop.mapred.lib.CombineTextInputFormat"
 BLOCKS_FORMAT = "grambench.blocks.BlockInputFormat"
 PACKED_BLOCKS_FORMAT = "grambench.blocks.PackedBlockInputFormat"
+ROWS_FORMAT = "grambench.blocks.RowsOutputFormat"
+TYPED_ROWS = {"stream.reduce.output": "typedbytes"}  # for a reducer with many rows in each record
 TOTAL_ORDER = "org.apache.hadoop.mapred.lib.TotalOrderPartitioner"
 
 
@@ -36,7 +38,7 @@ class Wiring:
     output: str
     packed: bool = False  # whether files share splits
     ranged: bool = False  # whether each reducer gets a range of keys
-    blocks: Path | None = None  # the jar of our input formats, if mappers get blocks of lines
+    blocks: Path | None = None  # the jar of our formats, if mappers get blocks of lines
 
 
 @dataclass
@@ -60,6 +62,8 @@ class Tasks:
         if wiring.blocks:  # -libjars counts only ahead of Streaming's own options
             reader = PACKED_BLOCKS_FORMAT if wiring.packed else BLOCKS_FORMAT
             arguments = ["-libjars", wiring.blocks.as_uri(), "-inputformat", reader]
+            if TYPED_ROWS.items() <= self.settings.items():
+                arguments += ["-outputformat", ROWS_FORMAT]
         else:
             arguments = ["-inputformat", PACKED_FORMAT] if wiring.packed else []
         if wiring.ranged:

@@ -22,11 +22,10 @@ final class BlockReader implements RecordReader<LongWritable, Text> {
   private final long end;
   private final byte[] buffer;
   private final Counter linesRead;
+  private final LineEnds lineEnds = new LineEnds();
   private int used;
   private int filled;
   private long position; // in the file, of buffer[used]
-  private byte lastByte; // the one before buffer[used]
-  private int lineEnds; // in the block that is being read
 
   /** The stream stands at the split's start. */
   BlockReader(InputStream in, long start, long length, int blockBytes, Counter linesRead) {
@@ -48,7 +47,7 @@ final class BlockReader implements RecordReader<LongWritable, Text> {
     }
     offset.set(position);
     block.clear();
-    lineEnds = 0;
+    lineEnds.count = 0;
     long stop = Math.min(end, position + buffer.length);
     while (position < stop && hasBytes()) {
       take((int) Math.min(filled - used, stop - position), block);
@@ -57,8 +56,8 @@ final class BlockReader implements RecordReader<LongWritable, Text> {
     if (offset.get() == 0) {
       dropMark(block);
     }
-    linesRead.increment(lineEnds);
-    if (block.getLength() > 0 && lastByte != '\n' && lastByte != '\r') {
+    linesRead.increment(lineEnds.count);
+    if (block.getLength() > 0 && !lineEnds.atEndOfLine()) {
       linesRead.increment(1); // a file's last line may have no end
     }
     return true;
@@ -88,23 +87,9 @@ final class BlockReader implements RecordReader<LongWritable, Text> {
     if (block != null) {
       block.append(buffer, used, count);
     }
-    countLineEnds(used, used + count);
+    lineEnds.add(buffer, used, count);
     used += count;
     position += count;
-  }
-
-  private void countLineEnds(int from, int to) {
-    int found = 0;
-    byte before = lastByte;
-    for (int at = from; at < to; at++) {
-      byte current = buffer[at];
-      if (current == '\r' || (current == '\n' && before != '\r')) {
-        found++;
-      }
-      before = current;
-    }
-    lineEnds += found;
-    lastByte = before;
   }
 
   private boolean hasBytes() throws IOException {

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use super::{first_gram, push_count, read_count};
+use super::{first_gram, push_count, push_start, read_count};
 use crate::error::{Error, Result};
 
 /// How much of a gram is compared as numbers. Few grams agree beyond it.
@@ -169,18 +169,6 @@ pub fn merge<'a>(
         }
     }
     Ok(())
-}
-
-/// Appends `size` bytes; where it can, by a copy of fixed size, which needs no call.
-#[inline(always)]
-fn push_start(out: &mut Vec<u8>, bytes: &[u8], size: usize) {
-    match bytes.first_chunk::<48>() {
-        Some(chunk) if size <= chunk.len() => {
-            out.extend_from_slice(chunk);
-            out.truncate(out.len() - chunk.len() + size);
-        }
-        _ => out.extend_from_slice(&bytes[..size]),
-    }
 }
 
 #[cfg(test)]

@@ -10,12 +10,12 @@ pub use merge::merge;
 pub use ordered::{Chunk, write_in_order};
 pub use top::{Selected, Selection, Threshold};
 
-use crate::simd::first_tab;
+use crate::simd::first_control;
 
 /// The gram of the first row.
 #[inline(always)]
 pub fn first_gram(rows: &[u8]) -> &[u8] {
-    &rows[..first_tab(rows).or_else(|| memchr(b'\t', rows)).unwrap_or(rows.len())]
+    &rows[..first_control(rows)]
 }
 
 pub fn last_gram(rows: &[u8]) -> &[u8] {
@@ -49,13 +49,25 @@ pub fn partition_point(rows: &[u8], test: impl Fn(&[u8]) -> bool) -> usize {
 
 /// The count that follows a tab, and the size of its digits and their line end.
 #[inline(always)]
-fn read_count(bytes: &[u8]) -> (u64, usize) {
+pub fn read_count(bytes: &[u8]) -> (u64, usize) {
     let (mut count, mut size) = (u64::from(bytes[0] - b'0'), 1);
     while bytes[size] != b'\n' {
         count = count * 10 + u64::from(bytes[size] - b'0');
         size += 1;
     }
     (count, size + 1)
+}
+
+/// Appends `size` bytes; where it can, by a copy of fixed size, which needs no call.
+#[inline(always)]
+pub fn push_start(out: &mut Vec<u8>, bytes: &[u8], size: usize) {
+    match bytes.first_chunk::<48>() {
+        Some(chunk) if size <= chunk.len() => {
+            out.extend_from_slice(chunk);
+            out.truncate(out.len() - chunk.len() + size);
+        }
+        _ => out.extend_from_slice(&bytes[..size]),
+    }
 }
 
 /// Ends a row whose gram and tab are written.

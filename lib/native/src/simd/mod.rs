@@ -137,24 +137,32 @@ pub fn prefetch<T>(item: *const T) {
     let _ = item;
 }
 
-/// The first tab, if it lies in the first 48 bytes and there are that many. Rows are so short
-/// that a call to `memchr` would take longer than the search.
 #[inline(always)]
-pub fn first_tab(bytes: &[u8]) -> Option<usize> {
-    let chunks = bytes.first_chunk::<48>()?.chunks_exact(16);
-    let tabs = chunks.rev().fold(0, |tabs, chunk| tabs << 16 | tabs_in(chunk.try_into().unwrap()));
-    (tabs != 0).then_some(tabs.trailing_zeros() as usize)
-}
-
-#[inline(always)]
-fn tabs_in(bytes: &[u8; 16]) -> u64 {
+fn controls_in(bytes: &[u8; 16]) -> u64 {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 has SSE2, and the load reads just the array.
     unsafe {
         use std::arch::x86_64::*;
-        let tabs = _mm_cmpeq_epi8(_mm_loadu_si128(bytes.as_ptr().cast()), _mm_set1_epi8(9));
-        _mm_movemask_epi8(tabs) as u64
+        let bytes = _mm_loadu_si128(bytes.as_ptr().cast());
+        let controls = _mm_cmpeq_epi8(bytes, _mm_min_epu8(bytes, _mm_set1_epi8(0x1f)));
+        _mm_movemask_epi8(controls) as u64
     }
     #[cfg(not(target_arch = "x86_64"))]
-    portable::mask(bytes, |byte| byte == b'\t')
+    portable::mask(bytes, |byte| byte < b' ')
+}
+
+/// Where the first byte below the space is, or else the end. Rows are so short that a call to
+/// `memchr` would take longer than the search.
+#[inline(always)]
+pub fn first_control(bytes: &[u8]) -> usize {
+    let mut at = 0;
+    while let Some(chunk) = bytes[at..].first_chunk::<48>() {
+        let parts = chunk.chunks_exact(16).map(|part| controls_in(part.try_into().unwrap()));
+        let found = parts.rfold(0, |found, part| found << 16 | part);
+        if found != 0 {
+            return at + found.trailing_zeros() as usize;
+        }
+        at += chunk.len();
+    }
+    at + bytes[at..].iter().take_while(|&&byte| byte >= b' ').count()
 }

@@ -1,5 +1,6 @@
 //! Hadoop Streaming tasks: one thread, from standard input to standard output.
 
+mod block;
 mod letters;
 mod ngrams_map;
 mod ngrams_merge;
@@ -34,6 +35,7 @@ pub enum Task {
 }
 
 pub fn run(task: &Task) -> Result<()> {
+    widen_pipes();
     let out = &mut Output::create(None)?;
     match task {
         Task::LettersMap(options) => letters::map(options, out),
@@ -43,6 +45,15 @@ pub fn run(task: &Task) -> Result<()> {
         Task::NgramsMap(options) => ngrams_map::map(options, out),
         Task::NgramsCombine(options) => ngrams_merge::combine(options, out),
         Task::NgramsReduce(options) => ngrams_merge::reduce(options, out),
+    }
+}
+
+/// With the usual 64 KiB, the task and its JVM would take turns in place of working side by side.
+fn widen_pipes() {
+    #[cfg(target_os = "linux")]
+    for pipe in [libc::STDIN_FILENO, libc::STDOUT_FILENO] {
+        // SAFETY: this touches no memory. If it is refused, the pipe stays as it was.
+        unsafe { libc::fcntl(pipe, libc::F_SETPIPE_SZ, 1 << 20) };
     }
 }
 

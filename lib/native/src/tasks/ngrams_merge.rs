@@ -5,8 +5,9 @@
 
 use std::ops::Range;
 
+use super::block::unpack;
 use super::records::{Format, RecordWriter, Records};
-use super::{bad_record, parse_count, read_records};
+use super::{bad_record, read_records};
 use crate::error::Result;
 use crate::output::{Output, Sink};
 use crate::rows::{self, Selected, Selection, Threshold};
@@ -94,8 +95,10 @@ impl Merger {
                 self.runs.push(Run::default());
             }
         }
-        let appended = self.runs[self.newest].append(block);
-        appended.ok_or_else(|| bad_record(block, "is not ascending grams, each with a count"))
+        let run = &mut self.runs[self.newest];
+        run.last_gram = unpack(block, &mut run.rows)
+            .ok_or_else(|| bad_record(block, "is not ascending grams, each with a count"))?;
+        Ok(())
     }
 
     /// Takes out and merges the rows below the key.
@@ -129,24 +132,6 @@ impl Merger {
 }
 
 impl Run {
-    /// Appends a block as rows, or gives `None` if it is malformed.
-    fn append(&mut self, block: &[u8]) -> Option<()> {
-        let base = self.rows.len();
-        self.rows.extend_from_slice(block);
-        self.rows.push(b'\n');
-        let mut tabs = memchr::memchr_iter(b'\t', block);
-        let (mut start, mut previous) = (0, &block[..0]);
-        while start <= block.len() {
-            let (tab, end) = (tabs.next()?, tabs.next().unwrap_or(block.len()));
-            let gram = &block[start..tab];
-            parse_count(&block[tab + 1..end]).filter(|_| previous < gram)?;
-            self.rows[base + end] = b'\n';
-            self.last_gram = base + start..base + tab;
-            (start, previous) = (end + 1, gram);
-        }
-        Some(())
-    }
-
     fn remove_start(&mut self, size: usize) {
         self.rows.drain(..size);
         let Range { start, end } = self.last_gram;
@@ -166,12 +151,5 @@ mod tests {
         assert_eq!(merger.merge_final_rows(1).unwrap(), b"a\t1\n");
         merger.add(b"b\t4\tz\t1").unwrap();
         assert_eq!(merger.merge_all(2).unwrap(), b"b\t7\nz\t2\n");
-    }
-
-    #[test]
-    fn malformed_blocks_are_refused() {
-        for block in ["a", "a\t", "a\tx", "\t1", "a\t1\t", "a\t1\tb", "b\t1\ta\t1", "a\t1\ta\t1"] {
-            assert!(Merger::default().add(block.as_bytes()).is_err(), "{block:?}");
-        }
     }
 }

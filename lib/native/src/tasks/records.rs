@@ -2,6 +2,7 @@
 
 use clap::builder::RangedU64ValueParser;
 
+use super::block;
 use crate::error::{Error, Result};
 use crate::output::Sink;
 use crate::rows::{end_of_row, first_gram, partition_point};
@@ -18,7 +19,7 @@ pub struct Records {
 
 #[derive(Clone, Copy)]
 pub enum Format {
-    /// One line of grams and counts, all separated by tabs. Hadoop's key is the first gram.
+    /// One line of grams and counts. Hadoop's key is the first gram.
     Block,
     /// A key and a value that Hadoop turns back into rows when it adds a tab and a line end.
     TypedBytes,
@@ -78,13 +79,10 @@ impl Sink for RecordWriter<'_> {
 }
 
 fn encode(rows: &[u8], format: Format, out: &mut Vec<u8>) -> Result<()> {
-    let rows = &rows[..rows.len() - 1];
     match format {
-        Format::Block => {
-            out.extend(rows.iter().map(|&byte| if byte == b'\n' { b'\t' } else { byte }));
-            out.push(b'\n');
-        }
+        Format::Block => block::pack(rows, out),
         Format::TypedBytes => {
+            let rows = &rows[..rows.len() - 1];
             let tab = memchr::memrchr(b'\t', rows).expect("every row has a tab");
             for string in [&rows[..tab], &rows[tab + 1..]] {
                 let size = i32::try_from(string.len())
@@ -114,7 +112,7 @@ mod tests {
 
     #[test]
     fn a_gram_equal_to_a_split_point_starts_a_block() {
-        assert_eq!(written(Format::Block, &["", "b", "x"]), b"a\t1\nb\t2\tc\t30\n");
+        assert_eq!(written(Format::Block, &["", "b", "x"]), b"a\t1\nb\t2\x10c\t30\n");
     }
 
     #[test]
