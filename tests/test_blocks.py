@@ -5,6 +5,7 @@ import bz2
 import codecs
 import gzip
 import json
+import math
 import random
 import subprocess
 from itertools import pairwise
@@ -114,3 +115,15 @@ def test_the_tuned_profile_shares_letters_among_the_cores(
     assert (options["reducers"], options["split_bytes"]) == (1, split_bytes)
     assert ("mapreduce.job.ubertask.enable" in options["settings"]) == uber
     assert options["blocks"] and "blocks" not in profile_options("stock", situation)
+
+
+@pytest.mark.parametrize(
+    ("n", "megabytes", "maps", "at_once"),
+    [(3, 438, 2, None), (1, 4380, 2, "2"), (3, 4380, 10, "2"), (1, 20_000, 6, "2")],
+)
+def test_a_large_native_job_has_one_long_map_on_each_core(n, megabytes, maps, at_once):
+    size = megabytes * 10**6
+    situation = Situation("ngrams", "hadoop-native", "managed", True, size, 2, n=n)
+    options = profile_options("tuned", situation)
+    assert math.ceil(size / options["split_bytes"]) == maps
+    assert options["settings"].get("mapreduce.job.running.map.limit") == at_once

@@ -12,9 +12,7 @@ import yaml
 from grambench.options import Options, setting_text
 from grambench.units import parse_size
 
-# Beyond these, a failed task costs more than a start saves.
-LARGEST_SHARE = parse_size("256MiB")
-LARGEST_QUICK_SHARE = parse_size("2GiB")  # for maps that only read
+LARGEST_SHARE = parse_size("256MiB")  # beyond this, a failed task costs more than a start saves
 
 
 @dataclass(frozen=True)
@@ -26,6 +24,7 @@ class Situation:
     input_bytes: int
     cores: int
     given: Collection[str] = ()  # the options that the user has set
+    n: int | None = None
 
     def matches(self, name: str, value: Any) -> bool:
         if name == "input_below":
@@ -54,12 +53,12 @@ def _shared_out(situation: Situation, least_bytes: int) -> Options:
     return {"reducers": tasks, "split_bytes": min(share, LARGEST_SHARE)}
 
 
-def _split_for_each_core(situation: Situation, least_bytes: int) -> Options:
+def _split_for_each_core(situation: Situation, least_bytes: int, most_bytes: int) -> Options:
     """Equal splits that fill the cores in as few waves as can be."""
     maps = min(situation.cores, situation.input_bytes // least_bytes)
     if not maps:
         return {}
-    waves = math.ceil(situation.input_bytes / maps / LARGEST_QUICK_SHARE)
+    waves = math.ceil(situation.input_bytes / maps / most_bytes)
     return {"split_bytes": math.ceil(situation.input_bytes / maps / waves)}
 
 
@@ -73,6 +72,7 @@ def profile_options(name: str, situation: Situation) -> Options:
             if "task_for_each" in rule:
                 options |= _shared_out(situation, parse_size(rule["task_for_each"]))
             if "map_for_each" in rule:
-                options |= _split_for_each_core(situation, parse_size(rule["map_for_each"]))
-            settings |= {key: setting_text(v) for key, v in rule.get("settings", {}).items()}
+                options |= _split_for_each_core(situation, *map(parse_size, rule["map_for_each"]))
+            for key, value in rule.get("settings", {}).items():
+                settings[key] = setting_text(situation.cores if value == "CORES" else value)
     return {**options, "settings": settings}

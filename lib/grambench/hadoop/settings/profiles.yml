@@ -1,9 +1,11 @@
 # A profile is a list of rules. Each rule whose `when` holds adds its `options` and `settings`,
 # later rules win, and the user's own options and -D keys win over all of them.
-# `when` knows job, engine and cluster (a name, or a list), on_yarn, input_below, input_from, and
+# `when` knows job, n, engine and cluster (a name, or a list), on_yarn, input_below, input_from, and
 # not_given: options that the user must have left to the profile.
 # `task_for_each` gives so much input a map and a reducer, up to one of each for every core.
-# `map_for_each` does the same for maps alone.
+# `map_for_each` does the same for maps alone. Its second size is the most that a map reads, beyond
+# which a failed task costs more than a start saves.
+# A setting of CORES is the number of the cluster's cores.
 
 stock:
   - options: {pack: false, combiner: false, in_mapper_combiner: false, reducers: 1}
@@ -98,11 +100,11 @@ tuned:
 
   # Counting letters takes less time than starting a map. Only here do we know the cores.
   - when: {job: letters, engine: *ours, cluster: [embedded, managed], input_from: 128MB}
-    map_for_each: 64MB
+    map_for_each: [64MB, 2GiB]
 
   # With blocks on both sides of a native task, its JVM only copies bytes: some thousand records,
   # and hundreds of megabytes. These keys copy them less often, in larger pieces.
-  - when:
+  - when: &copying
       job: ngrams
       engine: hadoop-native
       cluster: managed
@@ -116,4 +118,19 @@ tuned:
       mapreduce.reduce.input.buffer.percent: 0.5  # what was fetched stays in memory
       io.file.buffer.size: 131072
       dfs.client-write-packet-size: 1048576
-      dfs.checksum.type: CRC32  # a brief JVM has the processor's help for this, but not for CRC32C
+
+  # With work for several waves, each core gets one long map at a time, and no reducer takes a core
+  # before they are done. The shuffle then crosses the disk twice: out of a map, and into a reducer.
+  - when: {<<: *copying, input_from: 1GB}
+    map_for_each: [64MB, 512MiB]  # which fits the mapper's table
+    settings:
+      mapreduce.job.running.map.limit: CORES
+      mapreduce.job.reduce.slowstart.completedmaps: 1
+      mapreduce.map.sort.spill.percent: 0.99
+      mapreduce.reduce.shuffle.memory.limit.percent: 0.05  # a large part goes straight to disk
+      mapreduce.task.io.sort.factor: 100  # and all are merged at once
+
+  # A table of single words hardly grows with the text.
+  - when: {<<: *copying, input_from: 1GB, n: 1}
+    options: {reducers: 1}
+    map_for_each: [64MB, 4GiB]

@@ -30,6 +30,7 @@ def site_files(
     }
     hdfs = {
         "dfs.replication": 1,
+        "dfs.checksum.type": "CRC32",  # Java's quick compiler has no instruction for CRC32C
         "dfs.namenode.name.dir": f"file://{home}/name",
         "dfs.namenode.http-address": f"{HOST}:{NAMENODE_WEB}",
         "dfs.datanode.data.dir": f"file://{home}/worker-{WORKER}/data",
