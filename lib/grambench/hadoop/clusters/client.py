@@ -14,8 +14,9 @@ from grambench.errors import GrambenchError
 from grambench.hadoop.cluster import Cluster, Submission
 from grambench.hadoop.clusters.site import copy_with
 from grambench.hadoop.job.client_log import in_plain_words
-from grambench.hadoop.keys import STREAMING_JAR_KEY
+from grambench.hadoop.keys import QUICK_WRITING, STREAMING_JAR_KEY
 from grambench.system.logs import last_words
+from grambench.system.reading_bar import reading_bar
 
 COMMAND_TIMEOUT_S = 120  # for commands that move no data
 # An owner or a group may have spaces in its name, so the size is found by the date after it.
@@ -52,7 +53,8 @@ class ClientCluster(Cluster):
         stdout: IO[bytes] | int = subprocess.PIPE,
         env: Mapping[str, str] | None = None,
     ) -> subprocess.CompletedProcess[bytes]:
-        what = "hadoop " + " ".join(map(str, arguments[:2]))
+        words = [word for word in map(str, arguments) if not word.startswith("-D")]
+        what = " ".join(["hadoop", *words[:2]])
         try:
             done = subprocess.run(
                 [self.hadoop, *arguments],
@@ -102,8 +104,11 @@ class ClientCluster(Cluster):
         return [*command, *(["-files", files] if files else []), *job.arguments]
 
     def upload(self, local: Path, uri: str) -> None:
+        keys = [f"-D{key}={value}" for key, value in QUICK_WRITING.items()]
         # -put takes -t only in later versions.
-        self.call("fs", "-copyFromLocal", "-d", "-t", "4", local.as_uri(), uri, timeout=None)
+        copy = ["-copyFromLocal", "-d", "-t", "8", local.as_uri(), uri]
+        with reading_bar(local, "Copying to the cluster"):
+            self.call("fs", *keys, *copy, timeout=None)
 
     def download(self, uri: str, local: Path) -> None:
         self.call("fs", "-get", literal(uri), local.as_uri(), timeout=None)

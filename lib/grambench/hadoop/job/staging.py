@@ -140,7 +140,9 @@ def stage(cluster: Cluster, source: Source) -> Staged:
         uri = cluster.workspace.once(
             f"{cluster.name}-input-{digest}", lambda: _upload(cluster, files)
         )
-        paths.append(f"{uri}/*")  # to list a folder, Hadoop would start `ls` for each local file
+        # HDFS lists a folder with its files' blocks in one call. To list a local folder, Hadoop
+        # would start `ls` for each file.
+        paths.append(uri if cluster.on_yarn else f"{uri}/*")
     return Staged(paths, local.files, in_place)
 
 
