@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "experiments",
         nargs="*",
         metavar="EXPERIMENT",
-        help="names or files (default: letters, baselines, sizes, languages and ngrams)",
+        help="names or files (default: letters, baselines, languages and ngrams)",
     )
     add_study_flags(parser)
     BUDGET.add_to(parser)

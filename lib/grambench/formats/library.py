@@ -6,7 +6,7 @@ from pathlib import Path
 from grambench.errors import UsageError, unknown
 from grambench.system.files import PACKAGE
 
-QUICK = ("letters", "baselines", "sizes", "languages", "ngrams")
+QUICK = ("letters", "baselines", "languages", "ngrams")
 ENDINGS = {"experiments": ".yml", "notebooks": ".ipynb"}
 
 
