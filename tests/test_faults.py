@@ -98,6 +98,19 @@ def test_a_lost_node_manager_is_outlived(grambench, start, tmp_path, own_cluster
     assert "not running" in grambench("cluster", "status", code=1).stdout
 
 
+def test_a_file_deleted_just_before_the_cluster_stopped_frees_its_disk(tmp_path, own_cluster):
+    daemons.up()
+    hadoop = daemons.cluster_home() / "bin" / "hadoop"
+    fs(hadoop, "-put", tmp_path / text(tmp_path, 100), "/text")
+    blocks = {path: path.read_bytes() for path in daemons.cluster_home().rglob("blk_*")}
+    fs(hadoop, "-rm", "/text")
+    daemons.down()
+    for path, content in blocks.items():  # in case the DataNode was quick this time
+        path.write_bytes(content)
+    daemons.up()
+    assert blocks and wait_for(lambda: not any(map(Path.exists, blocks)), 70)
+
+
 def test_three_workers_all_run_tasks(grambench, tmp_path, own_cluster):
     grambench("cluster", "up", "--workers", 3)
     flags = ["--cluster", "managed", "--split-size", 720, "--record", "r.json"]

@@ -6,7 +6,7 @@ import sys
 
 import psutil
 import pytest
-from clusters import wait_for
+from clusters import below, wait_for
 from grambench import GrambenchError, run_job
 from grambench.notebook.one_run import kernels_jvm
 from scratch import write
@@ -27,7 +27,8 @@ def with_a_job(tmp_path, monkeypatch):
 
 
 def jvm():
-    return next(p for p in psutil.Process().children(recursive=True) if p.name() == "java")
+    """Not just any Java below us: the cluster of other tests may be there too."""
+    return next(p for p in below(psutil.Process(), "embedded.WarmJvm") if p.name() == "java")
 
 
 def is_warm(run):
@@ -56,7 +57,7 @@ def test_it_is_replaced_after_a_crash_a_stopped_job_and_a_change_of_variables(mo
     assert not is_warm(run_job("job.py", "a.txt"))
     with pytest.raises(GrambenchError, match="time limit"):
         run_job("endless.py", "a.txt", timeout=2)
-    assert psutil.Process().children() == []
+    assert below(psutil.Process(), "embedded.WarmJvm") == []
     assert [is_warm(run_job("job.py", "a.txt")) for _ in range(2)] == [False, True]
     assert not is_warm(run_job("job.py", "a.txt", warm=False))
     monkeypatch.setenv("MY_SETTING", "1")

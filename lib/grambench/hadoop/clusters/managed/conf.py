@@ -38,6 +38,8 @@ def site_files(
         "dfs.datanode.http.address": f"{HOST}:{PORTS}1",
         "dfs.datanode.ipc.address": f"{HOST}:{PORTS}2",
         "dfs.datanode.hostname": "localhost",
+        # Blocks of a file deleted just before a stop are freed at the second report after a start.
+        "dfs.blockreport.intervalMsec": 20_000,
         "dfs.namenode.redundancy.considerLoad": False,
         # We wait for the DataNodes ourselves. And one lost block must not lock all other files.
         "dfs.namenode.safemode.threshold-pct": 0,
