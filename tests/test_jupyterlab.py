@@ -118,4 +118,4 @@ def test_a_newcomers_first_visit(tmp_path, monkeypatch):
         general.get_by_role("link", name="report").click()
         page.locator("h1:visible", has_text="The report").wait_for()
         shown = run_all(page).locator(RED).inner_text().strip()
-        assert shown == "No study called 'nowhere' in results/. Choose from: quick."
+        assert shown == "No study called 'nowhere' in ../results/. Choose from: quick."
