@@ -13,7 +13,8 @@ ROOT = Path(__file__).parents[1]
 
 def test_the_targets_are_the_rows_of_the_table():
     page = (ROOT / "docs/speed.md").read_text(encoding="utf-8")
-    claims = load_experiment(ROOT / "experiments/speed.yml").hypotheses
+    files = [ROOT / f"experiments/{name}.yml" for name in ("speed", "speed-hadoop")]
+    claims = [claim for file in files for claim in load_experiment(file).hypotheses]
     bounds = [
         f"at least {claim.at_least:g}" if claim.at_least else f"at most {claim.at_most:g}"
         for claim in claims
