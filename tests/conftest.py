@@ -7,6 +7,7 @@ import pytest
 from grambench.hadoop.clusters.managed import daemons
 
 GRAMBENCH = Path(sys.executable).parent / "grambench"
+SWEEPING = "Cleaning up after a command that was killed.\n"
 
 
 def lacking(reason):
@@ -30,6 +31,9 @@ def grambench(tmp_path):
             timeout=1200,
         )
         assert done.returncode == code, done.stderr
+        # Any command may be the one to clean up after a test that runs beside this one.
+        done.swept = SWEEPING in done.stderr
+        done.stderr = done.stderr.replace(SWEEPING, "")
         return done
 
     return run

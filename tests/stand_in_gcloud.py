@@ -222,7 +222,9 @@ class StandIn:
     def run_as_pipe(self, words):
         flags = list(zip(words[::2], words[1::2], strict=True))
         last = dict(flags)
-        inputs = [path for flag, value in flags if flag == "-input" for path in self.sources(value)]
+        named = [value for flag, value in flags if flag == "-input"]
+        patterns = [f"{value}/*" if Path(value).is_dir() else value for value in named]
+        inputs = [path for pattern in patterns for path in self.sources(pattern)]
         data = b"".join(path.read_bytes() for path in inputs)
         with tempfile.TemporaryDirectory() as folder:
             for shipped in last["-files"].split(","):

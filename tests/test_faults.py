@@ -190,7 +190,7 @@ def test_an_interrupted_yarn_job_is_killed(grambench, start, tmp_path, managed, 
     count.wait(240)
     if number == signal.SIGKILL:
         assert all(map(alive, tasks))
-        assert "Cleaning up" in grambench("letters", "-i", "text").stderr
+        assert grambench("letters", "-i", "text").swept
     wait_for(lambda: not below(root, "task-python"), 60)
     assert "grambench-run" not in fs(managed, "-ls", "/user/*")
     assert not [path for path in tmp_path.iterdir() if "out" in path.name or "-run-" in path.name]

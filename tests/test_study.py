@@ -216,7 +216,8 @@ def test_a_small_study_goes_through_papermill_and_hadoop_to_its_figures(grambenc
         ("hadoop", 24, 1, 1, 128 * 2**20, False),
         ("hadoop-native", 24, 2, 1, 128 * 2**20, True),
         ("hadoop-native", 438, 2, 2, 219_000_000, False),
-        ("hadoop-native", 4380, 2, 2, 256 * 2**20, False),
+        ("hadoop-native", 900, 2, 2, 256 * 2**20, False),
+        ("hadoop-native", 4380, 2, 2, 438_000_000, False),
     ],
 )
 def test_the_tuned_profile_shares_n_grams_among_the_cores(
