@@ -1,6 +1,6 @@
 """Write executed copies of the notebooks to docs/executed/, for readers with nothing installed.
 
-`start` runs on Hadoop now. The others read the published study, and measure nothing.
+`start` and `crossing` run on Hadoop now. The others read the published study, and measure nothing.
 """
 
 import base64
@@ -17,7 +17,8 @@ from PIL import Image
 
 ROOT = Path(__file__).resolve().parent.parent
 READING = {"name": "published", "measure": False}
-PARAMETERS = {"start": {}, "report": {"name": "published"}}
+MEASURING = ("start", "crossing")
+PARAMETERS = {name: {} for name in MEASURING} | {"report": {"name": "published"}}
 NOTE = (
     "*This is an executed copy of [{name}](../../notebooks/{name}){source}. "
     "To run it yourself, see [Notebooks](../notebooks.md).*"
@@ -44,7 +45,7 @@ def for_reading(notebook: dict, name: str) -> dict:
                 data["image/png"] = smaller(data["image/png"])
             elif data and not any(data.values()):
                 cell["outputs"].remove(output)
-    note = NOTE.format(name=name, source=SOURCE * (name != "start.ipynb"))
+    note = NOTE.format(name=name, source="" if Path(name).stem in MEASURING else SOURCE)
     first = {"cell_type": "markdown", "id": "note", "metadata": {}, "source": [note]}
     return notebook | {"cells": [first, *notebook["cells"]]}
 
@@ -53,7 +54,8 @@ def main(names: list[str]) -> None:
     (target := ROOT / "docs/executed").mkdir(exist_ok=True)
     # In a folder of its own, the report notebook leaves figures/ alone.
     with tempfile.TemporaryDirectory() as folder, chdir(folder), open_workspace() as workspace:
-        Path("results").symlink_to(ROOT / "results")
+        Path("results").mkdir()
+        Path("results/published").symlink_to(ROOT / "results/published")
         for source in sorted(ROOT.glob("notebooks/*.ipynb")):
             if names and source.stem not in names:
                 continue

@@ -4,12 +4,14 @@ A block lies between `<!-- generated: NAME ARGUMENT... -->` and `<!-- end -->`.
 `make docs` runs this.
 """
 
+import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from grambench.analysis import scaling
 from grambench.analysis.comparison import REFUTED, UNDECIDED
+from grambench.analysis.model import machines
 from grambench.analysis.results import Results, Series, fair_ratio, read_results
 from grambench.analysis.stats import number
 from grambench.analysis.verdicts import judged, verdicts
@@ -21,10 +23,14 @@ from grambench.analysis.wording import (
     with_range,
     work_words,
 )
+from grambench.formats.disks import limit, slowed_sentence
 from grambench.formats.library import shipped
-from grambench.report import findings
+from grambench.report import findings, fits
 from grambench.report.cautions import totals
+from grambench.report.prediction import predict
+from grambench.report.prior_work.earlier_tests import earlier_checks
 from grambench.report.views import views_by_name
+from grambench.units import format_size, parse_size
 
 BLOCK = re.compile(r"(<!-- generated: ([\w /-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
@@ -116,11 +122,62 @@ def circumstances(results: Results) -> str:
     )
 
 
-def replayed(results: Results, *figures: str) -> str:
-    views = views_by_name(results)
-    return bullets(
-        f"`{name}`: {scaling.error_words(scaling.checks(views[name].series))}" for name in figures
+def crossings(results: Results, figure: str) -> str:
+    found = fits.fits(views_by_name(results)[figure])
+    cores = {fit.job: fit for fit in found if not fit.series[0].typical.cluster}
+
+    def wins_from(fit: fits.Fit) -> str:
+        if fit is cores[fit.job]:
+            return ""
+        size = fit.line.overtakes(cores[fit.job].line)
+        return format_size(size) if math.isfinite(size) else "never"
+
+    def time(one: Series) -> str:
+        held = "†" if limit(one.typical) == "cores" else ""
+        return f"{quantity(one.mean('wall_s'), 'wall_s')}{held}"
+
+    rows = [
+        (
+            f"{fit.job}, {' and '.join(map(format_size, fit.sizes))}"
+            if fit is cores[fit.job]
+            else "",
+            fit.name,
+            *map(time, fit.series),
+            wins_from(fit),
+        )
+        for fit in found
+    ]
+    runs = [run for fit in found for one in fit.series for run in one.ok]
+    return (
+        f"{table('job|on|smaller text|larger text|beats one core from', rows)}\n\n"
+        f"{slowed_sentence(runs)} † The cores, and not the disks, were the limit. "
+        "Each time is the mean of "
+        f"{min(len(one.ok) for fit in found for one in fit.series)} runs on "
+        f"{machine_words(runs[0].machine)}."
     )
+
+
+def predicted(results: Results, experiment: str, size: str, disk: str, workers: str) -> str:
+    on = machines(int(workers), 2, parse_size(disk), 125e6)
+    _, (first, *jobs, _, _) = predict(results.of(experiment), parse_size(size), on)
+    return f"{first}\n\n{bullets(jobs)}"
+
+
+def model_errors(results: Results) -> str:
+    tests = {
+        "our slow disks": scaling.checks(results.of("disks")),
+        "three real machines": earlier_checks(),
+        "a core for each worker": scaling.checks(results.of("workers")),
+    }
+    rows = [
+        (name, len(found), *(f"{a:.0%} ({b:.0%})" for a, b in scaling.errors(found).values()))
+        for name, found in tests.items()
+    ]
+    _, *guesses = scaling.errors(earlier_checks())
+    head = "|".join(
+        ["median error (worst)", "cases", "the model", *(f"guess: {g}" for g in guesses)]
+    )
+    return table(head, rows)
 
 
 def costs(results: Results, *configurations: str) -> str:
@@ -194,8 +251,8 @@ def caption(results: Results, figure: str) -> str:
 BLOCKS: dict[str, Callable[..., str]] = {
     block.__name__: block
     for block in (
-        answer, headline, ngrams, full_size, letters, steps, claims, circumstances, replayed,
-        costs, ratios, caption,
+        answer, headline, ngrams, full_size, letters, steps, claims, circumstances,
+        crossings, predicted, model_errors, costs, ratios, caption,
     )
 }  # fmt: skip
 

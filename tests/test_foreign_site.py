@@ -133,6 +133,8 @@ def test_a_failed_tasks_words_are_fetched_from_its_node(grambench, tmp_path, sit
     env = as_user(user, site, tmp_path, """exec "$python" -c '{}["its own words"]'""")
     (tmp_path / "text").write_text("a line")
     flags = ["--cluster", "existing", "-D", "mapreduce.map.maxattempts=1"]
+    # In uber mode the master may die before it saves the cause, which docs/clusters.md tells.
+    flags += ["-D", "mapreduce.job.ubertask.enable=false"]
     said = grambench("ngrams", "-i", "text", *flags, env=env, code=1).stderr
     assert "failed: KeyError: 'its own words'.\n  File " in said
 

@@ -463,6 +463,7 @@ def test_the_reducer_selects_after_summing(blocks, top, min_count, typed, record
         ("letters-sum", b"a\tmany\n", 1, "a count"),
         ("letters-divide", b"a\t1\n", 1, "grambench_letters_total"),
         ("ngrams-combine", b"b\t1\na\t1\n", 1, "out of order"),
+        ("ngrams-reduce", b"a\t1\tb\n", 1, "each with a count"),
         ("ngrams-reduce", b"a\t1\x10b\t\n", 1, "each with a count"),
     ],
 )

@@ -75,7 +75,7 @@ def test_the_executed_copy_is_current_small_and_stands_alone(path):
 
 def test_each_notebook_is_run_here():
     assert {path.stem for path in SHIPPED} == {
-        *["start", "letters", "ngrams", "tuning", "general", "report"]
+        *["start", "letters", "ngrams", "tuning", "general", "report", "crossing"]
     }
 
 
@@ -118,6 +118,20 @@ def test_the_first_notebook_runs_a_class_from_a_cell_and_finds_the_broken_combin
         "from 4 records to 2. The check found MeanLength wrong" in done.shown[-1]["text/markdown"]
     )
     assert not Path("results").exists()
+
+
+@pytest.mark.slow
+def test_the_lesson_on_slow_disks_finds_the_crossing_and_outlives_a_worker(monkeypatch):
+    monkeypatch.setenv("GRAMBENCH_CLUSTER_HOME", str(Path("cluster").absolute()))
+    done = execute("crossing")
+    runs = {run.configuration: run for run in StudyFolder.existing("crossing").records()}
+    assert [run.status for run in runs.values()] == ["ok"] * 5
+    lost = runs["crossing/one-lost"]
+    assert lost.answer.digest == runs["crossing/core-large"].answer.digest
+    maps = [task.status for task in lost.jobs[0].tasks if task.kind == "map"]
+    assert maps.count("succeeded") == 4 < len(maps)
+    assert "The answer is the same." in done.text and "like 12 GB on hard disks" in done.text
+    assert "Predicted for 500 GB on 8 workers" in done.text
 
 
 def test_a_misspelt_parameter_is_an_error():

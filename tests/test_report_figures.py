@@ -73,7 +73,8 @@ def test_the_shipped_figures_and_findings_name_real_configurations_of_other_expe
     for view in views(results):
         figure = view.figure
         for name in [*figure.of, *figure.beside, *figure.reported, *figure.to.values()]:
-            assert any(view.entry({name: 1}, one) for one in results.series.values()), name
+            every = (results.series | results.estimates).values()
+            assert any(view.entry({name: 1}, one) for one in every), name
     listed = [f for one in results.experiments.values() for f in one.findings or []]
     listed += [f for one in results.experiments.values() for f in one.headline]
     listed += [view.figure.heading for view in views(results) if view.figure.heading]

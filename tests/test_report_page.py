@@ -174,7 +174,7 @@ def test_a_whole_study_has_every_figure_and_draws_its_own_values():
     assert all("Test CPU" in chart.caption for chart in drawn.values())
     assert [bar.get_width() for bar in drawn["letters-splits"].figure.axes[0].patches] == [2] * 21
     assert [bar.get_height() for bar in drawn["reducer-load"].figure.axes[0].patches] == [75, 25]
-    assert "750 MB" in [words.get_text() for words in drawn["break-even"].figure.axes[0].texts]
+    assert "at 750 MB of letters" in drawn["break-even"].caption
 
 
 def test_the_page_files_each_finding_under_its_experiments_question():

@@ -1,10 +1,8 @@
-"""The choice of series, hypotheses, fits and `compare`."""
+"""The choice of series, hypotheses and `compare`."""
 
-import math
 from pathlib import Path
 
 import pytest
-from grambench.analysis.fit import break_even, fits
 from grambench.analysis.verdicts import target_words, targets, verdicts
 from grambench.cli import main
 from grambench.errors import GrambenchError
@@ -155,34 +153,6 @@ def test_the_shipped_hypotheses_name_real_configurations():
     claims = [claim for one in shipped for claim in one.hypotheses]
     named = {name for claim in claims for name in claim.of + (claim.to or []) if "/" in name}
     assert named and named <= known
-
-
-def sweep(**lines):
-    sizes, records, entries = [100, 200, 300, 400, 800], [], []
-    for engine, line in lines.items():
-        for size in sizes:
-            entries.append({"name": f"{engine}-{size}", "engine": engine})
-            key, source = f"e/{engine}-{size}", text(size * 10**6)
-            records += runs(key, line(size), engine=engine, input=source)
-    return views(study(records, e=experiment(configurations=entries, figures=[{"kind": "fit"}])))[0]
-
-
-def test_fits_find_the_break_even_size():
-    view = sweep(
-        hadoop=lambda mb: 41 + mb / 100, python=lambda mb: 1 + mb / 20, native=lambda mb: mb / 1000
-    )
-    hadoop, python, native = fits(view.series)
-    assert (hadoop.fixed_s, 1 / hadoop.s_per_byte) == pytest.approx((41, 100e6))
-    assert break_even(hadoop, python).size == pytest.approx(1e9)
-    assert break_even(hadoop, native).size == math.inf
-
-
-def test_a_fit_that_misses_the_held_out_size_gives_no_break_even():
-    hadoop, python = fits(
-        sweep(hadoop=lambda mb: 80 if mb == 800 else 40, python=lambda mb: mb).series
-    )
-    assert hadoop.miss == pytest.approx(-0.5)
-    assert break_even(hadoop, python) is None
 
 
 def effects(times, figure, **likes):

@@ -12,6 +12,7 @@ from grambench.study.study import Study
 from grambench.system.workspace import SHARED, open_workspace
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the managed cluster needs Linux")
+MANAGED = {"cluster": "managed"}
 # Four busy processes would spread over all cores. Each prints its worker, and where it really ran.
 GREEDY = """import os, sys, time
 sys.stdin.read()
@@ -58,14 +59,21 @@ def test_without_a_fixed_share_the_workers_divide_the_whole_machine(machine):
 
 def test_as_many_workers_as_the_cores_and_the_memory_hold(machine):
     def most(**options):
-        return max(n for n in range(1, 99) if fits_here({"workers": n, **options}))
+        return max(n for n in range(1, 99) if fits_here({**MANAGED, "workers": n, **options}))
 
     machine(16, 128)
     assert (most(), most(worker_cores=1), most(worker_cores=4)) == (16, 16, 4)
-    assert "16 core(s), too few" in Layout(17).problem()
+    assert "16 cores, too few" in Layout(17).problem()
     machine(16, 32)
     assert (most(), most(worker_cores=1)) == (9, 4)
-    assert "too little memory for 5 worker(s) of 1 core(s)" in Layout(5, 1).problem()
+    assert "too little memory for 5 workers of 1 core" in Layout(5, 1).problem()
+    machine(2, 24)
+    assert (most(), most(disk=3_000_000)) == (3, 8)
+    assert "at most 8" in Layout(9, disk=3_000_000).problem()
+    machine(2, 16)
+    assert most(disk=3_000_000) == 6
+    assert "too little memory" in Layout(7, disk=3_000_000).problem()
+    assert "3 copies of a block need 3 workers" in Layout(2, copies=3).problem()
 
 
 def test_the_shipped_sweep_ends_where_the_machine_does(machine, tmp_path, monkeypatch):
@@ -81,15 +89,16 @@ def test_workers_that_cannot_be_had_are_refused(grambench, managed):
         return grambench("letters", "-i", "-", *flags, input="a", code=code).stderr
 
     before = daemons.find_running().root
-    assert "need the managed cluster" in refusal("--workers", 2, code=2)
-    assert "too few for 1 worker(s) of 9999" in refusal("--cluster=managed", "--worker-cores=9999")
+    for flags in (["--workers", 2], ["-r", 1, "--disk", "3MB"], ["--lose-worker"]):
+        assert "needs the managed cluster" in refusal(*flags, code=2)
+    assert "too few for 1 worker of 9999" in refusal("--cluster=managed", "--worker-cores=9999")
     assert "cluster down" in refusal("--cluster=managed", "--worker-cores=1")
     assert daemons.find_running().root == before
 
 
 @pytest.mark.slow
 def test_in_a_sweep_each_workers_tasks_run_on_its_own_core(grambench, tmp_path, monkeypatch):
-    if not fits_here({"workers": 2, "worker_cores": 1}):
+    if not fits_here({**MANAGED, "workers": 2, "worker_cores": 1}):
         pytest.skip("this machine does not hold two workers")
     monkeypatch.setenv(daemons.HOME_VARIABLE, str(tmp_path))
     (tmp_path / "greedy.py").write_text(GREEDY)

@@ -81,6 +81,16 @@ SIZE = Kind(
     lambda value: WHOLE.tidy(parse_size(value) if isinstance(value, str) else value),
     metavar="SIZE",
 )
+SLOWEST_DISK = 100_000  # a lower rate is most likely a number that lacks its unit
+
+
+def _rate(value: Any) -> int:
+    text = str(value).removesuffix("/s")
+    size: int = SIZE.tidy(text)
+    return int(_only(size, size >= SLOWEST_DISK and not text.endswith(("Mb", "Gb"))))  # bits
+
+
+RATE = Kind("bytes a second, with a unit, such as 3MB (100kB or more)", _rate, metavar="SIZE")
 SWITCH = Kind("true or false", lambda value: bool(_only(value, value in (True, False))))
 KEYS = Kind("key=value, for each Hadoop key", _keys, lambda text: [text.split("=", 1)], "KEY=VALUE")
 
@@ -162,6 +172,11 @@ ENGINE_OPTIONS = by_name(
     Option("workers", WHOLE, "how many workers the managed cluster has (default: 1)", ANY_HADOOP),
     Option("worker_cores", WHOLE, "the cores of each (default: they divide the machine)",
            ANY_HADOOP),
+    Option("disk", RATE, "slow each worker's disk, or the single core's, to so much a second",
+           LOCAL + ANY_HADOOP),
+    Option("copies", whole(2), "keep each block on so many of the managed cluster's workers",
+           ANY_HADOOP),
+    Option("lose_worker", SWITCH, "end one of those workers while its map runs", ANY_HADOOP),
     Option("settings", KEYS, "set a Hadoop key; may be repeated", ANY_HADOOP, flags=("-D",)),
 )
 STUDY_OPTIONS = by_name(

@@ -22,6 +22,11 @@ def format_size(size: float) -> str:
     return f"{size:.0f} B"
 
 
+def format_sizes(sizes: list[float]) -> str:
+    """Such as "1 MB to 12 MB", or one size where the ends read the same."""
+    return " to ".join(dict.fromkeys(format_size(pick(sizes)) for pick in (min, max)))
+
+
 def format_seconds(seconds: float) -> str:
     if seconds >= 7200:
         return f"{seconds / 3600:.1f} h"

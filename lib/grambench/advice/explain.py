@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field, replace
 
 from grambench.advice.code import counting_in_the_mapper, idle_combiner, json_protocol
-from grambench.advice.facts import EMBEDDED_START_S, YARN_START_S, Advice, Facts, task_seconds
+from grambench.advice.facts import EMBEDDED_START_S, YARN_START_S, Advice, Facts
 from grambench.advice.maps import missing_combiner, repeated_spills, tiny_splits
 from grambench.advice.reducers import single_reducer, skewed_reducers
-from grambench.formats.records import OWN_COMMAND, Job, Record
+from grambench.formats.disks import in_full
+from grambench.formats.records import OWN_COMMAND, Job, Record, task_seconds
 from grambench.units import format_seconds
 
 RULES = (
@@ -44,6 +45,8 @@ def explain_record(record: Record) -> Explanation:
     ours = None if record.options.get("program") == OWN_COMMAND else record
     jobs = [Facts(job, ours) for job in record.jobs]
     account = [line for facts in jobs for line in _account(facts)]
+    if slowed := in_full(record):
+        account.insert(0, slowed)
     if record.status != "ok":
         what = {"failed": "failed", "wrong": "gave a wrong answer", "skipped": "was skipped"}
         ending = f": {record.reason}" if record.reason else "."
@@ -54,7 +57,8 @@ def explain_record(record: Record) -> Explanation:
     took = f"This {record.engine} run took {format_seconds(wall_s)}"
     if not jobs:
         cpu = f" and {format_seconds(record.cpu_s)} of CPU time" if record.cpu_s else ""
-        return Explanation([f"{took}{cpu}. It had no Hadoop job, so it has no counters to read."])
+        no_job = "It had no Hadoop job, so it has no counters to read."
+        return Explanation([f"{took}{cpu}. {no_job}", *account])
     where = f"on the {record.cluster} cluster"
     if any(job.warm for job in record.jobs):
         where += ", in a warm JVM that had started already"
@@ -91,6 +95,8 @@ def _start_up(jobs: list[Facts]) -> Advice | None:
     first = jobs[0]
     start_s, work_s = sum(f.start_up_s for f in jobs), sum(f.work_s for f in jobs)
     if start_s <= work_s or first.input_bytes > ONE_MACHINE_BYTES:
+        return None
+    if first.record and "disk" in first.record.options:  # the embedded runner has no such disks
         return None
     if all(facts.timed for facts in jobs):
         evidence = (

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
 from typing import Any
 
-from grambench.formats.records import Job, Record, Task
+from grambench.formats.disks import cores_of
+from grambench.formats.records import Job, Record, Task, most_at_once, task_seconds
 
 OWN_ENGINES = ("hadoop", "hadoop-java", "hadoop-native")
 OLD_API = "Hadoop's old API (org.apache.hadoop.mapred)"
@@ -120,12 +120,8 @@ class Facts:
         if self.embedded and (most := self.job.settings.get(LOCAL_MAPS, "")).isdecimal():
             return int(most)
         if self.record and self.record.cluster in ("embedded", "managed"):
-            options = self.record.options
-            own_cores: int = options.get("workers", 1) * (options.get("worker_cores") or 0)
-            return own_cores or self.record.machine.cores
-        tasks = [*self.succeeded("map"), *self.succeeded("reduce")]
-        steps = sorted(s for t in tasks for s in ((t.start_s or 0, 1), (t.end_s or 0, -1)))
-        return max([1, *accumulate(step for _, step in steps)])
+            return cores_of(self.record)
+        return most_at_once([*self.succeeded("map"), *self.succeeded("reduce")])
 
     @property
     def map_slots(self) -> int:
@@ -142,10 +138,6 @@ class Facts:
             return self.record.input.bytes
         read = sum(task.input_bytes or 0 for task in self.succeeded("map"))
         return read or self.count("Bytes Read")
-
-
-def task_seconds(task: Task) -> float:
-    return 0 if task.start_s is None or task.end_s is None else task.end_s - task.start_s
 
 
 def reduce_seconds(task: Task) -> float:

@@ -2,8 +2,8 @@
 
 import math
 
-from grambench.advice.facts import OLD_API, Advice, Facts, task_seconds
-from grambench.formats.records import Record
+from grambench.advice.facts import OLD_API, Advice, Facts
+from grambench.formats.records import Record, task_seconds
 from grambench.units import MIB, format_size
 
 TINY_SPLIT_BYTES = 16 * MIB

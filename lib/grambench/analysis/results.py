@@ -2,17 +2,21 @@
 
 import re
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from functools import cached_property
 from typing import Any
 
+from grambench.analysis.estimates import mean_of, on_their_line
 from grambench.analysis.noise import Noise, pooled_noise
 from grambench.analysis.stats import Ratio, Sample, ratio
+from grambench.formats.estimates import Estimate
 from grambench.formats.experiments import Configuration, Experiment
 from grambench.formats.figures import flat, values_of
 from grambench.formats.folder import StudyFile, StudyFolder
 from grambench.formats.metrics import is_exact, read_metric
-from grambench.formats.records import Record, Setting, group_series, run_key
+from grambench.formats.records import Input, Record, Setting, group_series, run_key
 from grambench.units import format_seconds, parse_size
 
 LENGTHS_S = (0.1, 10)  # a shorter run is far noisier, so these limits part the pools of noise
@@ -48,6 +52,10 @@ class Series:
     @property
     def ok(self) -> list[Record]:
         return [record for record in self.records if record.status == "ok"]
+
+    @property
+    def input(self) -> Input | None:
+        return self.ok[0].input
 
     @property
     def status(self) -> str:
@@ -95,6 +103,45 @@ class Series:
         ran = flat(self.records[-1].options) if self.records else {}
         asked = values_of(self.configuration) if self.configuration else {}
         return (asked | ran | {"engine": self.engine}).get(key)
+
+
+@dataclass
+class Estimated(Series):
+    """What follows from several series. Its records are theirs, once all of them have run."""
+
+    members: list[Series] = field(default_factory=list)
+    at: Series | None = None
+
+    @property
+    def input(self) -> Input | None:
+        return self.at.input if self.at else super().input
+
+    def sample(self, metric: str) -> Sample | None:
+        samples = [found for one in self.members if (found := one.sample(metric))]
+        if not self.records or len(samples) < len(self.members):
+            return None
+        if not self.at:
+            return mean_of(samples)
+        *places, at = (one.value("books") or one.value("input_bytes") for one in self.sources)
+        return on_their_line(samples, places, at)
+
+    @property
+    def sources(self) -> list[Series]:
+        return [*self.members, self.at] if self.at else self.members
+
+
+def _estimated(estimate: Estimate, experiment: str, own: Mapping[str, Series]) -> Estimated:
+    """`own` are the experiment's series, by their names."""
+    members = [one for name, one in own.items() if any(fnmatchcase(name, p) for p in estimate.of)]
+    found = Estimated(f"{experiment}/{estimate.name}", members=members)
+    found.at = own.get(estimate.at or "")
+    if members and (first := members[0].configuration):
+        words = {"name": estimate.name, "label": estimate.label, "like": None}
+        found.configuration = first.model_copy(update=words)
+    if all(one.ok for one in found.sources):
+        machines = {one.typical.machine.model_dump_json() for one in found.sources}
+        found.records = [run for one in members for run in one.ok] if len(machines) == 1 else []
+    return found
 
 
 class Pool:
@@ -150,10 +197,9 @@ def curves(series: Sequence[Series], along: str, keys: list[str] | None) -> dict
 
 def unlike(one: Series, other: Series, across_inputs: bool = False) -> str | None:
     """Why two series with good runs are not like for like, if they are not."""
-    first, second = one.ok[0], other.ok[0]
-    if not first.machine.may_be(second.machine):
+    if not one.ok[0].machine.may_be(other.ok[0].machine):
         return "different machines"
-    inputs = [run.input and (run.input.digest, run.input.bytes) for run in (first, second)]
+    inputs = [side.input and (side.input.digest, side.input.bytes) for side in (one, other)]
     return "different inputs" if inputs[0] != inputs[1] and not across_inputs else None
 
 
@@ -174,7 +220,17 @@ class Results:
     closed: bool = False
 
     def __getitem__(self, configuration: str) -> Series:
-        return self.series.get(configuration) or Series(configuration)
+        found = self.series.get(configuration) or self.estimates.get(configuration)
+        return found or Series(configuration)
+
+    @cached_property
+    def estimates(self) -> dict[str, Series]:
+        found = [
+            _estimated(estimate, name, {one.name: one for one in self.of(name)})
+            for name, experiment in self.experiments.items()
+            for estimate in experiment.estimates
+        ]
+        return {one.id: one for one in found}
 
     def of(self, experiment: str | None) -> list[Series]:
         return [one for one in self.series.values() if experiment in (None, one.experiment)]

@@ -1,172 +1,196 @@
-"""What replays predict, and how far they miss the runs that they were not given."""
+"""What the model predicts from a study's runs, and how far it misses those it was not given."""
 
 import json
 import math
 import statistics
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import permutations
+from functools import cached_property
 from typing import NamedTuple
 
-from grambench.analysis.replay import SPLIT_BYTES, Replay, Workers, replay_of, workers_of
+from grambench.analysis.calibration import calibrate, most_telling, straight, timed, waited
+from grambench.analysis.model import Line, Model, Timed, Workers
 from grambench.analysis.results import Series
 from grambench.analysis.wording import job_words
-from grambench.formats.figures import Figure, values_of
+from grambench.formats.figures import values_of
 
-AIM = 0.2  # the error that we set out to stay within
-TWICE = 1.9  # books differ in length, so twice as many are only about twice the text
-SIZES = [1e6 * 1.01**step for step in range(2083)]  # from a megabyte to a petabyte
-SCALE_KEYS = ("size", "books", "text", "workers", "worker_cores", "cluster")
+AIM = 0.25  # the error that we set out to stay within, at worst
+SCALE_KEYS = ("size", "books", "text", "workers", "worker_cores", "disk")
+
+
+class Check(NamedTuple):
+    """A run that the model was not given, and the given one that is most like it."""
+
+    name: str
+    target: Timed
+    model: Model
+    known: Timed
+
+    def guesses(self) -> dict[str, float]:
+        """The model's time and two naive ones. None of them knows any time of the target's."""
+        work, on = self.target.work, self.target.on
+        load = (work.size / on.number) / (self.known.work.size / self.known.on.number)
+        return {
+            "the model": self.model.seconds(work, on),
+            "twice the share, twice the time": self.known.wall_s * load,
+            "the same time": self.known.wall_s,
+        }
+
+    def misses(self) -> dict[str, float]:
+        return {name: s / self.target.wall_s - 1 for name, s in self.guesses().items()}
+
+
+def errors(found: Sequence[Check]) -> dict[str, tuple[float, float]]:
+    """For the model and then each naive guess, its median error and its worst."""
+    sizes = {name: [abs(one.misses()[name]) for one in found] for name in found[0].misses()}
+    return {name: (statistics.median(own), max(own)) for name, own in sizes.items()}
+
+
+def error_words(found: Sequence[Check]) -> str:
+    if not found:
+        return "These runs cannot test the model, so its error is unknown."
+    if len(found) == 1:
+        miss = found[0].misses()["the model"]
+        return f"Only “{found[0].name}” could test the model, which misses it by {abs(miss):.0%}."
+    (_, (usual, worst)), *naive = errors(found).items()
+    guesses = (f"The guess “{name}” misses by {a:.0%} and {b:.0%}." for name, (a, b) in naive)
+    return (
+        f"Tested on {len(found)} configurations that it was not given, the model misses by "
+        f"{usual:.0%} in the median and {worst:.0%} at worst. {' '.join(guesses)}"
+    )
 
 
 @dataclass(frozen=True)
-class Played:
-    """A configuration, and the replay of its run of median time."""
+class Program:
+    """Configurations on YARN that differ only in their input and their workers."""
 
-    series: Series
-    replay: Replay
-
-    @property
-    def workers(self) -> Workers:
-        return workers_of(self.series.typical)
+    series: list[Series]
 
     @property
     def job(self) -> str:
-        return job_words(self.series.typical)
+        return job_words(self.series[0].typical)
 
     @property
     def name(self) -> str:
-        return f"{self.job} on {self.series.engine}"
+        return f"{self.job} on {self.series[0].engine}"
+
+    @cached_property
+    def runs(self) -> list[Timed]:
+        return [in_the_mean(one) for one in self.series]
+
+    @cached_property
+    def model(self) -> Model:
+        return calibrate(self.runs)
 
     @property
-    def program(self) -> str:
-        """Equal for configurations that differ only in their input and their workers."""
-        asked = values_of(self.series.configuration) | dict.fromkeys(SCALE_KEYS)
-        run = self.series.typical
-        where = [run.engine, run.cluster, run.machine.model_dump()]
-        return json.dumps([asked, where], sort_keys=True)
-
-
-def played(series: Sequence[Series]) -> list[Played]:
-    found = [(one, replay_of(one.typical)) for one in series if one.ok]
-    return [Played(one, replay) for one, replay in found if replay]
-
-
-class Prediction(NamedTuple):
-    source: Played
-    target: Played
+    def takes_cores_to_keep_up(self) -> bool:
+        return waited(most_telling(self.runs))
 
     @property
-    def more_workers(self) -> bool:
-        return self.target.workers.number > self.source.workers.number
+    def mostly_start_up(self) -> bool:
+        """Then the runs say too little about what more text would cost."""
+        run, model = most_telling(self.runs), self.model
+        return not waited(run) and run.work.size * model.map_s < model.start_s * run.work.maps
 
-    @property
-    def measured_s(self) -> float:
-        return self.target.series.mean("wall_s") or math.nan
-
-    @property
-    def predicted_s(self) -> float:
-        """Of the target it knows only what is settled before a run: the size and the tasks."""
-        own = self.target.replay
-        counts = own.maps.tasks, own.reducers.tasks
-        return self.source.replay.seconds(own.size, self.target.workers, *counts)
-
-    @property
-    def miss(self) -> float:
-        return self.predicted_s / self.measured_s - 1
-
-
-def checks(series: Sequence[Series]) -> list[Prediction]:
-    """Each run against those of its program with at least twice the text or twice the workers."""
-    found = []
-    known = [(one, one.program) for one in played(series) if one.workers.cores < math.inf]
-    for (source, program), (target, other) in permutations(known, 2):
-        text = target.replay.size / source.replay.size
-        workers = target.workers.number / source.workers.number
-        grown = min(text, workers) >= 1 and max(text, workers) >= TWICE
-        if program == other and grown and source.workers.cores == target.workers.cores:
-            found.append(Prediction(source, target))
-    return found
+    def checks(self) -> list[Check]:
+        """The half with fewer workers predicts the rest; or else the half with less text."""
+        runs = self.runs
+        scales: list[float] = [run.on.number for run in runs]
+        if len(set(scales)) == 1:
+            scales = [run.work.size for run in runs]
+        steps = sorted(set(scales))
+        held_out = steps[len(steps) // 2 :]
+        given = [run for run, scale in zip(runs, scales, strict=True) if scale not in held_out]
+        if not given:
+            return []
+        model = calibrate(given)
+        return [
+            Check(one.name, run, model, _most_like(run, given))
+            for one, run, scale in zip(self.series, runs, scales, strict=True)
+            if scale in held_out
+        ]
 
 
-def worst_miss(found: Sequence[Prediction]) -> float:
-    return max((abs(check.miss) for check in found), default=0)
+def in_the_mean(one: Series) -> Timed:
+    """A configuration's runs as one, with the time that is shown for them everywhere."""
+    runs = [found for run in one.ok if (found := timed(run))]
+    means = {
+        part: statistics.mean(getattr(run, part) for run in runs)
+        for part in ("maps_s", "reducers_s", "start_s")
+    }
+    return runs[0]._replace(wall_s=one.mean("wall_s") or math.nan, **means)
 
 
-def error_words(found: Sequence[Prediction]) -> str:
-    if not found:
-        return "No two of these runs can check the replay, so its error is unknown."
-    typical = statistics.median(abs(check.miss) for check in found)
-    within = sum(abs(check.miss) <= AIM for check in found)
-    words = (
-        f"Against runs that it was not given, the replay misses by {typical:.0%} in the median and "
-        f"{worst_miss(found):.0%} at worst; {within} of {len(found)} checks are within {AIM:.0%}."
-    )
-    if any(check.more_workers for check in found):
-        return words
-    return f"{words} None of them adds workers."
+def _most_like(run: Timed, given: Sequence[Timed]) -> Timed:
+    def distance(other: Timed) -> tuple[bool, float, int]:
+        sizes = abs(math.log(other.work.size / run.work.size))
+        return other.on.disk != run.on.disk, sizes, -other.on.number
+
+    return min(given, key=distance)
+
+
+def programs(series: Sequence[Series]) -> list[Program]:
+    alike: dict[str, list[Series]] = {}
+    for one in series:
+        if one.ok and timed(run := one.typical) and not run.options.get("lose_worker"):
+            asked = values_of(one.configuration)
+            own = {key: value for key, value in asked.items() if key not in SCALE_KEYS}
+            where = [run.engine, run.cluster, run.machine.model_dump()]
+            alike.setdefault(json.dumps([own, where], sort_keys=True), []).append(one)
+    return [Program(own) for own in alike.values()]
+
+
+def checks(series: Sequence[Series]) -> list[Check]:
+    return [check for program in programs(series) for check in program.checks()]
 
 
 @dataclass(frozen=True)
 class Race:
-    """Hadoop on workers of one core, against a program that keeps its measured rate."""
+    """A program on Hadoop, against one core that has one disk like a worker's."""
 
-    hadoop: Played
-    rival: Series | None
-    network: float
+    hadoop: Program
+    core: list[Series]  # the runs of one single-core program, if the study has one
 
-    def seconds(self, size: float, workers: int) -> float:
-        return self.hadoop.replay.seconds(size, Workers(workers, 1, self.network))
+    def on_hadoop(self, on: Workers) -> Line:
+        return self.hadoop.model.line(on)
 
-    def rival_seconds(self, size: float) -> float:
-        return size * _seconds_a_byte(self.rival) if self.rival else math.nan
-
-    def _wins(self, size: float, workers: int, error: float) -> bool:
-        return self.seconds(size, workers) * (1 + error) < self.rival_seconds(size)
-
-    def break_even(self, workers: int, error: float = 0) -> float:
-        """The size from which so many workers win; infinite if they never do."""
-        place = bisect_left(SIZES, True, key=lambda size: self._wins(size, workers, error))
-        return SIZES[place] if place < len(SIZES) else math.inf
+    def on_one_core(self, disk: float) -> Line | None:
+        if not self.core:
+            return None
+        fastest = max(map(_disk, self.core))
+        line = line_of([one for one in self.core if _disk(one) == fastest])
+        counting_s = 0 if line.s_per_byte < 2 / fastest else line.s_per_byte  # as `waited` has it
+        return Line(line.fixed_s, max(counting_s, 1 / disk))
 
 
-def _seconds_a_byte(one: Series) -> float:
-    return (one.mean("wall_s") or math.inf) / (one.mean("input_bytes") or 1)
+def _disk(one: Series) -> float:
+    return float(one.value("disk") or math.inf)
 
 
-def _rival(series: Sequence[Series], hadoop: Series) -> Series | None:
-    """The fastest single core that counted the same on this machine, on the largest input."""
+def line_of(series: Sequence[Series]) -> Line:
+    return straight([(one.mean("input_bytes") or 1, one.mean("wall_s") or 0) for one in series])
+
+
+def _rival(series: Sequence[Series], hadoop: Series) -> list[Series]:
+    """The fastest single-core program that counted the same on this machine."""
     assert hadoop.configuration
-    cores = [
-        one
-        for one in series
-        if one.ok and one.configuration and not one.typical.cluster and one.typical.answer
-        if one.configuration.count() == hadoop.configuration.count()
-        if one.typical.machine == hadoop.typical.machine and one.value("threads") in (None, 1)
-    ]
-    return max(cores, key=lambda o: (o.mean("input_bytes"), -_seconds_a_byte(o)), default=None)
+    alike: dict[tuple[str, str], list[Series]] = {}
+    for one in series:
+        if not (one.ok and one.configuration and one.typical.answer) or one.typical.cluster:
+            continue
+        same = one.configuration.count() == hadoop.configuration.count()
+        on_one_core = one.value("threads") in (None, 1)
+        if same and on_one_core and one.typical.machine == hadoop.typical.machine:
+            alike.setdefault((one.engine, one.value("read")), []).append(one)
+    return max(alike.values(), key=lambda own: max(map(_rate, own)), default=[])
 
 
-def races(series: Sequence[Series], network: float) -> list[Race]:
-    """One for each job and engine, from its largest run; of equals, the one on most workers."""
-    ranked = sorted(played(series), key=lambda one: (-one.replay.size, -one.workers.number))
-    largest = {one.name: one for one in reversed(ranked)}
-    return [Race(one, _rival(series, one.series), network) for _, one in sorted(largest.items())]
+def _rate(one: Series) -> float:
+    return (one.mean("input_bytes") or 0) / (one.mean("wall_s") or math.inf)
 
 
-class Elsewhere(NamedTuple):
-    """A time that others reported, and ours for their cluster."""
-
-    series: Series
-    reported_s: float
-    predicted_s: float | None  # None if our run is too small to tell
-
-
-def elsewhere(one: Played, figure: Figure, reported: Sequence[float]) -> Elsewhere:
-    """`reported` has the seconds and, if it differs from ours, the size of their input."""
-    theirs = Workers(figure.workers, figure.worker_cores, figure.network)
-    seconds, size, *_ = *reported, one.replay.size
-    reducers = getattr(one.series.configuration, "reducers", None)
-    ours = one.replay.seconds(size, theirs, math.ceil(size / SPLIT_BYTES), reducers)
-    return Elsewhere(one.series, seconds, None if one.replay.mostly_start_up else ours)
+def races(series: Sequence[Series]) -> list[Race]:
+    """One for each job and engine, from the program that has the most configurations."""
+    ranked = sorted(programs(series), key=lambda program: len(program.series))
+    chosen = {program.name: program for program in ranked}
+    return [Race(one, _rival(series, one.series[0])) for _, one in sorted(chosen.items())]

@@ -18,6 +18,7 @@ class Sample:
     values: tuple[float, ...]
     rounds: tuple[str, ...] = ()  # the round of each value
     noise: Noise | None = None  # None for a counted quantity
+    estimated: bool = False  # its one value follows from the runs of several configurations
 
     @property
     def exact(self) -> bool:
@@ -61,6 +62,7 @@ class Ratio:
     rounds: int = 0  # those in which both sides ran
     counted: bool = False
     assumed: bool = False  # whether the noise of a side is not known
+    estimated: bool = False
 
     @property
     def differs(self) -> bool:
@@ -83,6 +85,8 @@ class Ratio:
             return "counted"
         if self.assumed:
             return "noise assumed"
+        if self.estimated:
+            return "estimated"
         return {0: "no common round", 1: "1 round"}.get(self.rounds, f"{self.rounds} rounds")
 
     @property
@@ -125,7 +129,8 @@ def ratio(above: Sample, below: Sample) -> Ratio:
     freedoms = [(noise.within if shared else noise.across).freedom for noise in variances]
     factor = math.exp(min(100, _half_interval([*variances.values()], freedoms)))
     assumed = any(noise.is_assumed for _, noise in measured)
-    return Ratio(value, value / factor, value * factor, rounds, assumed=assumed)
+    found = Ratio(value, value / factor, value * factor, rounds, assumed=assumed)
+    return replace(found, estimated=above.estimated or below.estimated)
 
 
 def _half_interval(variances: list[float], freedoms: list[float]) -> float:

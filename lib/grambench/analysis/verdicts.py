@@ -34,6 +34,8 @@ class Verdict:
         """After how many rounds to look at a comparison again. None if it gets no more."""
         if not check.ratio or check.ratio.counted or self.hypothesis.withdrawn:
             return None
+        if check.ratio.estimated:  # it has no rounds of its own to count
+            return None
         # Stopping at whichever round happens to decide would give too many false verdicts.
         decided = check.outcome != UNDECIDED or self.outcome == REFUTED
         if decided and check.ratio.rounds in (0, *LOOKS):
@@ -50,6 +52,8 @@ class Verdict:
             return "It needs runs that can be compared."
         if looks := list(filter(None, map(self.next_look, open_))):
             return f"The next look at it is after {min(looks)} rounds."
+        if any(check.ratio and check.ratio.estimated for check in open_):
+            return "It needs more repeats of the runs that it is estimated from."
         return f"After {LOOKS[-1]} rounds, it is still too near its bound to call."
 
     @property

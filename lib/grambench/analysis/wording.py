@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from grambench.analysis.stats import Sample, number
+from grambench.formats.disks import limit_words, slowed_words
 from grambench.formats.metrics import split_metric
 from grambench.formats.records import Machine, Record, Setting
 from grambench.system.console import columns
-from grambench.units import format_seconds, format_size
+from grambench.units import format_seconds, format_size, format_sizes
 
 METRICS = {
     "wall_s": "wall time",
@@ -69,6 +70,8 @@ def with_range(sample: Sample | None, metric: str) -> str:
     if sample is None:
         return "not measured"
     middle, low, high = (quantity(v, metric) for v in (sample.mean, sample.low, sample.high))
+    if sample.estimated:
+        return f"{middle} (estimated)"
     if sample.exact and low == high:
         return middle
     return f"{middle} (single run)" if len(sample.values) == 1 else f"{middle} ({low} to {high})"
@@ -83,10 +86,11 @@ def machine_words(machine: Machine) -> str:
 
 def input_words(runs: Iterable[Record]) -> str:
     """Such as "1 MB to 12 MB of English (synthetic text)"."""
+    runs = list(runs)
     inputs = [run.input for run in runs if run.input]
     if not inputs:
         return "an input that was not recorded"
-    sizes = [format_size(pick(one.bytes for one in inputs)) for pick in (min, max)]
+    sizes = format_sizes([one.bytes for one in inputs])
     names = ", ".join(sorted({i.name.title() if i.name in LANGUAGES else i.name for i in inputs}))
     notes = []
     if any(one.synthetic for one in inputs):
@@ -95,7 +99,9 @@ def input_words(runs: Iterable[Record]) -> str:
         notes.append("repeated to reach the size")
     elif any(one.repeated for one in inputs):
         notes.append("some repeated to reach the size")
-    return f"{' to '.join(dict.fromkeys(sizes))} of {names}" + "".join(f" ({n})" for n in notes)
+    if slowed := slowed_words(runs):
+        notes.append(slowed)
+    return f"{sizes} of {names}" + "".join(f" ({n})" for n in notes)
 
 
 def job_words(run: Record) -> str:
@@ -130,9 +136,12 @@ def versions(runs: Sequence[Record]) -> str:
 
 
 def circumstances(runs: Iterable[Record]) -> str:
-    runs = list(runs)
+    if not (runs := list(runs)):
+        return ""
     machines = sorted({machine_words(run.machine) for run in runs})
     text = f"Input: {input_words(runs)}. " if any(run.input for run in runs) else ""
+    if held := limit_words(runs):
+        text += f"{held} "
     if clusters := sorted({run.cluster for run in runs if run.cluster}):
         text += f"Cluster: {', '.join(clusters)}. "
     if len(machines) > 1:

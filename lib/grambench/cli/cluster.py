@@ -7,11 +7,12 @@ import argparse
 import os
 import shlex
 
-from grambench.hadoop.clusters.managed.layout import Layout, most_workers
+from grambench.hadoop.clusters import LAYOUT_OPTIONS, layout_of
 from grambench.options import ENGINE_OPTIONS
 
 EXAMPLES = """\
   grambench cluster up --workers 2
+  grambench cluster up --workers 4 --disk 3MB
   grambench study --name yarn --cluster managed
   grambench cluster down
 """
@@ -20,8 +21,8 @@ EXAMPLES = """\
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True)
     up = actions.add_parser("up", help="start it, unless it is up")
-    ENGINE_OPTIONS["workers"].add_to(up, choices=range(1, most_workers() + 1))
-    ENGINE_OPTIONS["worker_cores"].add_to(up)
+    for name in LAYOUT_OPTIONS:
+        ENGINE_OPTIONS[name].add_to(up)
     up.add_argument(
         "--host-network",
         action="store_true",
@@ -48,8 +49,7 @@ def run(args: argparse.Namespace) -> int:
         )
         return 0
     if args.action == "up":
-        asked = args.workers or args.worker_cores
-        daemons.up(asked and Layout(args.workers or 1, args.worker_cores), args.host_network)
+        daemons.up(layout_of(vars(args)), args.host_network)
     running = daemons.find_running()
     if not running:
         print("No cluster is up. Start one with `grambench cluster up`.")

@@ -36,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from grambench.count.own_command import command_record, run_command
     from grambench.count.places import Places, check_places
+    from grambench.formats.disks import in_full
     from grambench.formats.records import write_record
     from grambench.hadoop.clusters import cluster_for
     from grambench.hadoop.clusters.yarn import YarnCluster
@@ -61,12 +62,14 @@ def run(args: argparse.Namespace) -> int:
         show_counters(outcome.jobs, outcome.usage.wall_s)
         for message in outcome.failures:
             say(f"error: {message}")
+        is_script = given[0] in (*SHELLS, "python", "python3") and os.path.isfile(
+            "".join(given[1:2])
+        )
+        name = os.path.basename(given[1] if is_script else given[0])
+        record = command_record(cluster, name, settings, outcome)
+        if outcome.jobs and (slowed := in_full(record)):
+            say(slowed)
         if args.record:
-            is_script = given[0] in (*SHELLS, "python", "python3") and os.path.isfile(
-                "".join(given[1:2])
-            )
-            name = os.path.basename(given[1] if is_script else given[0])
-            record = command_record(cluster, name, settings, outcome)
             write_record(record, args.record)
             if not outcome.jobs:
                 warn(f"{record.reason} So {args.record} is the record of a failed run.")

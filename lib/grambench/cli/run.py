@@ -61,6 +61,7 @@ def run(args: argparse.Namespace) -> int:
 def _show(where: str, series: list["Record"], new: list["Record"]) -> None:
     from grambench.analysis.results import Series
     from grambench.analysis.wording import setting_words, with_range
+    from grambench.formats.disks import in_full
 
     if not series:
         return
@@ -68,6 +69,8 @@ def _show(where: str, series: list["Record"], new: list["Record"]) -> None:
     print(f"\n{where}: {last.configuration} on {last.engine}, {last.machine.cpu}")
     if last.setting:
         print(setting_words(last.setting.model_copy(update={"cluster": last.cluster or ""})))
+    if slowed := in_full(last):
+        print(slowed)
     print(f"  {'started (UTC)':<21}{'status':<8}{'time':>9}{'memory':>10}  splits")
     for record in series:
         time = format_seconds(record.wall_s) if record.wall_s else "-"

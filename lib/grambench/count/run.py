@@ -1,5 +1,6 @@
 """The one way that a count runs: for the command line, from Python, in a study, as a reference."""
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Protocol
 
 from grambench.catalog import Count
@@ -44,6 +45,14 @@ def warn_of_text(count: Count, source: Source) -> None:
         )
 
 
+def _mishap(run: Run) -> AbstractContextManager[None]:
+    if not run.options.get("lose_worker"):
+        return nullcontext()
+    from grambench.hadoop.clusters.managed.loss import losing_a_worker
+
+    return losing_a_worker()
+
+
 def run_count(
     engine: Engine, run: Run, record: "Record | None" = None, check: Check | None = None
 ) -> None:
@@ -59,7 +68,8 @@ def run_count(
                 record.jobs = run.jobs
                 run.source.warm()
                 record.busy_cores = None if run.jvm else busy_cores()  # that takes 0.1 s
-            usage = engine.run(run)
+            with _mishap(run):
+                usage = engine.run(run)
     except (GrambenchError, OSError) as error:
         if not record:
             raise

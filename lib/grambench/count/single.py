@@ -20,8 +20,9 @@ from grambench.errors import GrambenchError, UsageError
 from grambench.formats import answers, spreadsheet
 from grambench.options import Options
 from grambench.system.console import say, warn
+from grambench.system.kernel import shell
 from grambench.system.workspace import Workspace, cache_folder, open_workspace
-from grambench.units import format_size
+from grambench.units import format_seconds, format_size
 
 MOST_NAMES = 10
 
@@ -145,14 +146,15 @@ def counted_each(
             draft = _draft_beside(target, space) if target else space.subfolder("answer")
             for name, count in counts.items():
                 (draft / name).mkdir(exist_ok=True)
+                resolved = engine.resolve(count, options, source.size)
                 run = Run(
                     count,
-                    engine.resolve(count, options, source.size),
+                    resolved,
                     source,
                     space,
                     output=draft / name,
                     logs=cache_folder() / "logs",
-                    measured=record is not None,
+                    measured=record is not None or "disk" in resolved,
                     shows_words=True,
                     remote_output=remote.get(name),
                     remote_tmp=places.remote_tmp,
@@ -199,17 +201,21 @@ def _as_spreadsheet(draft: Path, counts: Mapping[str, Count]) -> Path:
 
 
 def _run(engine: Engine, run: Run, path: Path | None) -> None:
-    if not path:
+    if not run.measured:
         run_count(engine, run)
         return
     from grambench.count.recording import describe_input, new_record
+    from grambench.formats.disks import in_full
     from grambench.formats.records import write_record
 
     record = new_record(engine, run.count, run.options, describe_input(run.source))
     run_count(engine, run, record)
-    write_record(record, path)
+    if path:
+        write_record(record, path)
     if record.status != "ok":
         raise GrambenchError(record.reason)
+    if in_full(record) and not shell():  # a notebook shows the run itself
+        say(f"It took {format_seconds(record.wall_s or 0)}. {in_full(record)}")
 
 
 @contextmanager

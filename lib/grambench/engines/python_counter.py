@@ -28,9 +28,11 @@ MOST_SPILLS = 200  # each is an open file
 class Reader:
     """Reads files in blocks, and shows how far it is once a second has passed."""
 
-    def __init__(self, paths: list[str], whole: bool, progress: bool) -> None:
+    def __init__(self, paths: list[str], whole: bool, progress: bool, disk: int = 0) -> None:
         self.paths = paths
         self.whole = whole
+        self.disk = disk
+        self.began = time.monotonic()
         self.total = sum(map(os.path.getsize, paths)) if progress else 0
         self.done = 0
         self.next_report = time.monotonic() + 1
@@ -44,8 +46,10 @@ class Reader:
         with open(path, "rb") as file:
             stream: BinaryIO = io.BytesIO(file.read()) if self.whole else file
             for number, block in enumerate(read_blocks(stream)):
-                yield block if number else block.removeprefix(codecs.BOM_UTF8)
                 self.done += len(block)
+                if self.disk:  # a disk reads ahead while we count, so only its deadline matters
+                    time.sleep(max(0, self.began + self.done / self.disk - time.monotonic()))
+                yield block if number else block.removeprefix(codecs.BOM_UTF8)
                 if self.total and time.monotonic() > self.next_report:
                     self.next_report = time.monotonic() + 0.2
                     print(f"\rcounting {self.done / self.total:.0%}", end="", file=sys.stderr)
@@ -114,7 +118,8 @@ def main() -> int:
     try:
         with open(args.files0_from, "rb") as listing:
             files = list(map(os.fsdecode, listing.read().split(b"\0")[:-1]))
-        rows = globals()[args.job](Reader(files, args.read == "whole", args.progress), args)
+        reader = Reader(files, args.read == "whole", args.progress, args.disk)
+        rows = globals()[args.job](reader, args)
         with open(args.output, "wb", buffering=1 << 20) as output:
             output.writelines(rows)
     except UnicodeDecodeError:

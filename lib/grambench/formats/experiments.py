@@ -19,6 +19,7 @@ from pydantic import (
 from grambench.catalog import JOB_OPTIONS, JOBS, Count, request, sizes_in
 from grambench.errors import GrambenchError, UsageError, unknown
 from grambench.formats import parameters
+from grambench.formats.estimates import Estimate
 from grambench.formats.figures import Figure
 from grambench.formats.findings import Finding
 from grambench.formats.hypotheses import Hypothesis
@@ -86,6 +87,7 @@ class Experiment(Strict):
     engines: dict[str, Peer] = {}
     parameters: dict[str, Any] = {}  # with their defaults
     configurations: list[Configuration] = Field(min_length=1)
+    estimates: list[Estimate] = []
     hypotheses: list[Hypothesis] = []
     figures: list[Figure] | None = None
     findings: list[Finding] | None = None

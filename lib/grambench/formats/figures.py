@@ -4,6 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationInfo, model_validator
 
+from grambench.formats.disks import HARD_DISK
 from grambench.formats.findings import Finding
 from grambench.formats.hypotheses import Names, Number, check_names
 from grambench.formats.metrics import Metric, choose
@@ -18,12 +19,12 @@ KINDS = {
     "side-by-side": ("{measures}", "of labels metrics log bars beside reported reported_by"),
     "waterfall": ("one change at a time", "of labels"),
     "ratio": ("what each change does", "of labels to reported_speed_up"),
-    "fit": ("fixed cost and rate", "of lines"),
-    "projection": ("more workers, predicted", "of lines network"),
-    "replay": ("the replay's error", "of"),
+    "fit": ("fixed cost and rate", "of lines labels"),
+    "projection": ("more workers, predicted", "of lines worker_cores disk network"),
+    "replay": ("the model's error", "of earlier_study"),
     "elsewhere": (
-        "our runs, replayed on another cluster",
-        "of labels reported reported_by workers worker_cores network",
+        "our programs, predicted for another cluster",
+        "of labels reported reported_by workers worker_cores disk network",
     ),
     "hypotheses": ("the hypotheses against their bounds", ""),
     "letter-shares": ("how often each letter occurs", "of earlier_study"),
@@ -83,8 +84,9 @@ class Figure(BaseModel, strict=True, allow_inf_nan=False):
     reported_by: str = "reported by others"
     to: Bases = {}
     workers: Whole = Field(default=1, gt=0)
-    worker_cores: Whole = Field(default=1, gt=0)
-    network: Amount = Field(default=125e6, gt=0)  # bytes a second, for each worker
+    worker_cores: Whole = Field(default=2, gt=0)
+    disk: Amount = Field(default=HARD_DISK, gt=0)  # bytes a second, for each worker
+    network: Amount = Field(default=125e6, gt=0)  # likewise
     reported_speed_up: Number | None = Field(default=None, gt=0)
     earlier_study: bool = False
 

@@ -119,6 +119,7 @@ def check_names(names: list[str], info: ValidationInfo, patterns: bool = False) 
     known = [configuration.name for configuration in experiment.get("configurations", [])]
     if not known:
         return
+    known += [estimate.name for estimate in experiment.get("estimates", [])]
     for name in names:
         own = name.removeprefix(f"{experiment.get('name')}/")
         if "/" not in own and not (patterns and matching(known, own)):

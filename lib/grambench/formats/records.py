@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -44,6 +45,15 @@ class Task(Stored):
     end_s: float | None = None
     input_records: int | None = None
     input_bytes: int | None = None  # a map's read bytes, a reducer's shuffled bytes
+
+
+def task_seconds(task: Task) -> float:
+    return 0 if task.start_s is None or task.end_s is None else task.end_s - task.start_s
+
+
+def most_at_once(tasks: Iterable[Task]) -> int:
+    steps = sorted(s for t in tasks for s in ((t.start_s or 0, 1), (t.end_s or 0, -1)))
+    return max([1, *accumulate(step for _, step in steps)])
 
 
 class Job(Stored):

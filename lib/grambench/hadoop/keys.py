@@ -16,10 +16,10 @@ QUICK_POLLING = {
 }
 # HDFS's client otherwise sleeps for 400 ms whenever a file is not ready to be closed. Each wait is
 # twice the one before, so more tries make up the same patience.
-QUICK_WRITING = {
-    "dfs.client.block.write.locateFollowingBlock.initial.delay.ms": "5",
-    "dfs.client.block.write.locateFollowingBlock.retries": "12",
-}
+QUICK_WRITING = (
+    "-Ddfs.client.block.write.locateFollowingBlock.initial.delay.ms=5",
+    "-Ddfs.client.block.write.locateFollowingBlock.retries=12",
+)
 # Two keys of `check`'s trials: the jar of its classes, and whether tasks are kept apart.
 TRIAL_JAR, TRIAL_RETRY = "grambench.trial.jar", "grambench.trial.retry"
 ALWAYS = {

@@ -1,11 +1,13 @@
 """The pictures of one run, and of one text."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from grambench.analysis.wording import quantity
+from grambench.formats.disks import in_full
 from grambench.formats.records import Job, Record
 from grambench.notebook.output import picture
 from grambench.report.figures import drawing
@@ -23,7 +25,8 @@ def titled(figure: Figure, title: str, caption: str = "") -> Figure:
     title = drawing.printable(title, 110)
     figure.suptitle(title, x=0.008, ha="left", size=12, weight="bold")
     if caption:
-        figure.supxlabel(drawing.printable(caption), x=0.008, ha="left", size=9, color="#555555")
+        caption = textwrap.fill(drawing.printable(caption), 150)
+        figure.supxlabel(caption, x=0.008, ha="left", size=9, color="#555555")
     return picture(figure, title)
 
 
@@ -85,7 +88,8 @@ def timeline(name: str, record: Record) -> Figure | None:
         figure, (panel,) = drawing.panels(2.6, width=10)
         draw_tasks(panel, record)
         panel.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=8)
-        return titled(figure, title, "Tasks that overlap in time lie on different lanes.")
+        about = f"Tasks that overlap in time lie on different lanes. {in_full(record)}"
+        return titled(figure, title, about.rstrip())
     figure, (panel,) = drawing.panels(2.8, width=10)
     start = 0.0
     for number, job in enumerate(record.jobs):
@@ -101,7 +105,7 @@ def timeline(name: str, record: Record) -> Figure | None:
     drawing.unit_axis(panel, "x", "wall_s")
     drawing.unit_axis(panel, "y", "peak_rss_bytes")
     panel.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3)
-    return titled(figure, title, UNTIMED if record.cluster == "embedded" else "")
+    return titled(figure, title, UNTIMED if record.cluster == "embedded" else in_full(record))
 
 
 @house_style()

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import pandas as pd
 from matplotlib.figure import Figure
 
+from grambench.analysis.model import machines
 from grambench.analysis.results import Results, read_results
 from grambench.analysis.verdicts import target_words, targets, verdicts
 from grambench.analysis.wording import input_words, with_range
@@ -28,6 +29,7 @@ from grambench.report.cautions import cautions, totals
 from grambench.report.figures.catalog import paint
 from grambench.report.figures.drawing import house_style
 from grambench.report.findings import findings, headline, in_one_line
+from grambench.report.prediction import QUESTION, predict
 from grambench.report.views import TIMELINE, View, experiments_in_order, views_by_name
 
 T = TypeVar("T")
@@ -165,6 +167,24 @@ class Report:
         lines += [*map(target_words, targets(results, only)), *totals(results, only)]
         lines += [f"Caution: {line}" for line in cautions(results, only)]
         return self._give(show, lines, lines)
+
+    @short_errors()
+    def predict(
+        self,
+        size: str | int,
+        disk: str | int,
+        workers: int,
+        *,
+        worker_cores: int = 2,
+        network: str | int = "125MB",
+        show: bool = True,
+    ) -> pd.DataFrame:
+        """The time for an input on so many machines, and on one core. Rates are for a second."""
+        size = QUESTION["size"].read(size)
+        asked = {"workers": workers, "worker_cores": worker_cores, "disk": disk, "network": network}
+        on = machines(*(QUESTION[name].read(value) for name, value in asked.items()))
+        table, lines = predict(self._results.of(self._only), int(size), on)
+        return self._give(show, table, Lines(lines))
 
     @short_errors()
     def write(self, *, show: bool = True) -> Path:

@@ -14,9 +14,10 @@ from grambench.analysis.wording import input_words, quantity
 from grambench.catalog import JOBS
 from grambench.count import comparer, rows
 from grambench.formats.counters import MAIN_COUNTERS, shown_counters
+from grambench.formats.disks import in_full, limit_words
 from grambench.formats.records import Record
 from grambench.notebook import pictures
-from grambench.notebook.output import Bundle, Lines, Table, markup, table_html
+from grambench.notebook.output import Bundle, Lines, Table, markup, paragraphs, table_html
 from grambench.options import ENGINE_OPTIONS
 
 TASKS = {
@@ -41,7 +42,7 @@ class JobRun:
         if run.status != "ok":
             return f"{self.name} on {where}: {run.status}. {run.reason}"
         words = f"{self.name} took {quantity(run.wall_s, 'wall_s')} on {where}"
-        words += f", for {input_words([run])}."
+        words = f"{words}, for {input_words([run])}. {limit_words([run])}".rstrip()
         if run.answer:
             words += f" Its answer has {run.answer.rows:,} rows."
             if run.configuration and run.options.get("job") in JOBS:
@@ -88,20 +89,23 @@ class JobRun:
         table = pd.concat([_column(run) for run in runs], axis="columns")
         table.columns = pd.Index([run.name for run in runs])
         differences = [_difference(self, other) for other in others]
-        return Comparison(Table(table.rename_axis("measure")), list(filter(None, differences)))
+        slowed = in_full(*(run.record for run in runs))
+        table = Table(table.rename_axis("measure"))
+        return Comparison(table, list(filter(None, differences)), slowed)
 
 
 class Comparison:
-    def __init__(self, table: Table, differences: list[str]) -> None:
+    def __init__(self, table: Table, differences: list[str], note: str) -> None:
         self.table, self.same_answer = table, not differences
+        self._notes = [note] if note else []
         self._verdict = differences or ["The answer is the same."]
 
     def __repr__(self) -> str:
-        return "\n".join([self.table.to_string(na_rep=""), *self._verdict])
+        return "\n".join([self.table.to_string(na_rep=""), *self._notes, *self._verdict])
 
     def _repr_mimebundle_(self, **_: object) -> Bundle:
         verdict = "".join(f"<p><b>{html.escape(line)}</b></p>" for line in self._verdict)
-        return markup(table_html(self.table) + verdict, repr(self))
+        return markup(table_html(self.table) + paragraphs(self._notes) + verdict, repr(self))
 
 
 def _kept_answer(record: Record) -> pd.DataFrame:

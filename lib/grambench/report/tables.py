@@ -6,14 +6,15 @@ from typing import Any
 
 import pandas as pd
 
-from grambench.analysis.fit import fits
 from grambench.analysis.results import Results, Series, read_results
 from grambench.analysis.verdicts import FOR_A_TARGET, Verdict, targets
 from grambench.analysis.wording import input_words, machine_words, setting_words, with_range
+from grambench.formats.disks import limit
 from grambench.formats.figures import flat
 from grambench.formats.metrics import read_metric
 from grambench.formats.records import Record
 from grambench.report.advice_trials import advice_for, first_advice, trials
+from grambench.report.fits import fits
 from grambench.report.views import views
 
 MEASURES = ("wall_s", "cpu_s", "peak_rss_bytes")
@@ -24,7 +25,7 @@ RUN_COLUMNS = (
     "configuration", "variant", "engine", "cluster", "repetition", "status", "reason",
     *MEASURES, *COUNTS, *OPTIONS, "corpus", "scale", "input", "input_bytes", "synthetic",
     "repeated", "input_digest", "answer_digest", "busy_cores", "started", "machine",
-    "engine_version", "sitting", "round", "stolen_s", "wrong_after_s",
+    "engine_version", "sitting", "round", "stolen_s", "wrong_after_s", "disk", "limit",
 )  # fmt: skip
 
 
@@ -40,6 +41,8 @@ def _run_row(run: Record) -> dict[str, Any]:
         row |= {"synthetic": source.synthetic, "repeated": source.repeated}
     return row | {
         "answer_digest": run.answer and run.answer.digest,
+        "disk": run.options.get("disk"),
+        "limit": limit(run),
         "wrong_after_s": run.wall_s if run.status == "wrong" else None,
         "machine": machine_words(run.machine),
         "engine_version": run.versions.get("engine"),
@@ -49,7 +52,7 @@ def _run_row(run: Record) -> dict[str, Any]:
 def runs_table(results: Results) -> pd.DataFrame:
     """One row a run. Counters are summed over its jobs; only good runs have measurements."""
     table = pd.DataFrame([_run_row(run) for run in results.records], columns=list(RUN_COLUMNS))
-    whole = ("peak_rss_bytes", *COUNTS, "n", "threads", "reducers", "input_bytes", "round")
+    whole = ("peak_rss_bytes", *COUNTS, "n", "threads", "reducers", "input_bytes", "round", "disk")
     real = ("wall_s", "cpu_s", "busy_cores", "stolen_s", "wrong_after_s")
     table = table.astype(dict.fromkeys(whole, "Int64") | dict.fromkeys(real, "float64"))
     asked: dict[int, dict[str, Any]] = {}
@@ -80,7 +83,8 @@ def summary_table(series: Iterable[Series]) -> pd.DataFrame:
             sample = one.sample(metric)
             for part in ("mean", "median", "low", "high"):
                 row[f"{part}_{metric}"] = sample and getattr(sample, part)
-        rows.append(row | {metric: one.mean(metric) for metric in COUNTS})
+        row |= {metric: one.mean(metric) for metric in COUNTS}
+        rows.append(row | {"disk": one.value("disk")})
     return pd.DataFrame(rows)
 
 
@@ -106,6 +110,7 @@ def readable_table(series: Iterable[Series], apart: bool = False) -> pd.DataFram
             row["peak memory"] = with_range(one.sample("peak_rss_bytes"), "peak_rss_bytes")
             row["splits"] = " / ".join(str(job.splits or "?") for job in one.typical.jobs)
             row["input"] = input_words(one.ok)
+            row["limit"] = limit(one.typical) or ""
         rows.append(row)
     table = pd.DataFrame(rows).fillna("")
     return table[[column for column in table if any(table[column])]]
@@ -174,15 +179,14 @@ def advice_table(results: Results) -> pd.DataFrame:
 def fits_table(results: Results) -> pd.DataFrame:
     return pd.DataFrame(
         {
+            "job": fit.job,
             "engine": fit.name,
-            "fixed_s": fit.fixed_s,
-            "bytes_per_s": 1 / fit.s_per_byte if fit.rate_known else None,
-            "held_out_bytes": fit.held_out_bytes,
-            "held_out_s": fit.held_out_s,
-            "predicted_s": fit.predict(fit.held_out_bytes),
-            "holds": fit.holds,
+            "fixed_s": fit.line.fixed_s,
+            "bytes_per_s": 1 / fit.line.s_per_byte if fit.line.s_per_byte else None,
+            "worst_miss": fit.worst_miss,
+            "input": input_words(run for one in fit.series for run in one.ok),
         }
         for view in views(results)
         if view.figure.kind == "fit"
-        for fit in fits(view.series, view.figure.lines)
+        for fit in fits(view)
     )

@@ -42,7 +42,9 @@ class View:
 
     @cached_property
     def _asked_for(self) -> list[Series]:
-        every = self.results.series.values()
+        every = list(self.results.series.values())
+        if self.figure.kind == "ratio" and self.figure.of != ["*"]:  # others draw single runs
+            every += self.results.estimates.values()
         named = [one for name in self.figure.of for one in every if self._is(name, one)]
         beside = [self.results[full_name(self.experiment, name)] for name in self.figure.beside]
         return list({one.id: one for one in named + [one for one in beside if one.ok]}.values())

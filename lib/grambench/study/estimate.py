@@ -1,5 +1,6 @@
 """What a study will run, with a rough guess of its time and disk, without running anything."""
 
+import math
 import statistics
 from collections.abc import Sequence
 from contextlib import suppress
@@ -39,7 +40,8 @@ def _guess_seconds(one: Planned, size: int) -> float:
         fixed = (YARN_START_S if on_yarn else EMBEDDED_START_S) * max(1, len(kind.steps))
         if on_yarn and not options.get("pack", options.get("profile") != "stock"):
             fixed += YARN_TASK_S * (one.input.books or 0)
-    return fixed + size / 1e6 / rate
+    reading_s = size / options.get("disk", math.inf) / options.get("workers", 1)
+    return fixed + max(size / 1e6 / rate, reading_s)
 
 
 def _scratch_bytes(one: Planned, size: int) -> int:

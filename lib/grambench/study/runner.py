@@ -1,5 +1,6 @@
 """Making a study's runs: each is checked, recorded at once, and never stops the others."""
 
+import itertools
 import math
 import os
 import random
@@ -17,8 +18,9 @@ from grambench.count.recording import describe_input, now
 from grambench.count.run import Check, run_count
 from grambench.engines.base import Run
 from grambench.errors import GrambenchError
+from grambench.formats.disks import in_full
 from grambench.formats.records import BUSY_CORES, Record
-from grambench.hadoop.clusters import cluster_for
+from grambench.hadoop.clusters import cluster_for, layout_of
 from grambench.study.checks import Checks
 from grambench.study.plan import Planned, clusters_of
 from grambench.study.rounds import worth_a_round
@@ -86,7 +88,8 @@ class Runner:
                     except GrambenchError as error:
                         self._checks[one.id] = error
         for name in clusters_of(due):
-            cluster_for({"cluster": name}).within(self.workspace).start()
+            first = next(one for one in due if one.asked.get("cluster") == name)
+            cluster_for(first.asked).within(self.workspace).start()
 
     def complete(self) -> list[Record]:
         """Make the runs that the study lacks. One that fails is tried again only next time."""
@@ -136,7 +139,12 @@ class Runner:
         for names in rounds:
             self._round += 1
             chance = random.Random(str([(name, len(self.plan[name].runs)) for name in names]))
-            yield from (self.plan[name] for name in chance.sample(names, len(names)))
+            # Other workers mean a new start of the cluster, so runs on the same ones stay together.
+            by_layout: dict[object, list[Planned]] = {}
+            for name in chance.sample(names, len(names)):
+                one = self.plan[name]
+                by_layout.setdefault(layout_of(one.asked) or name, []).append(one)
+            yield from itertools.chain(*by_layout.values())
 
     def _make(self, rounds: Iterator[list[str]], total: int | None) -> list[Record]:
         records: list[Record] = []
@@ -194,4 +202,5 @@ def outcome(record: Record) -> str:
     memory = f", {format_size(record.peak_rss_bytes)}" if record.peak_rss_bytes else ""
     # Without a job of ours, we know only when configurations disagree.
     checked = ", answer right" if record.answer and record.options.get("job") in JOBS else ""
-    return f"{head}: {format_seconds(record.wall_s or 0)}{memory}{checked}"
+    words = f"{head}: {format_seconds(record.wall_s or 0)}{memory}{checked}"
+    return ". ".join(filter(None, [words, in_full(record)]))

@@ -7,6 +7,7 @@ from grambench.analysis.comparison import UNDECIDED, Comparison
 from grambench.analysis.results import Series, read_results
 from grambench.analysis.verdicts import Verdict, judged, target_words
 from grambench.analysis.wording import quantity
+from grambench.formats.disks import in_full
 from grambench.formats.folder import StudyFolder
 from grambench.study.plan import Planned
 from grambench.study.runner import Runner
@@ -32,7 +33,9 @@ def counters_table(series: Sequence[Series]) -> list[str]:
     if not rows:
         return []
     head = "\nHadoop's main counters (each is summed over a run's jobs)"
-    return [head, *columns([["configuration", *METRICS.values()], *rows])]
+    lines = [head, *columns([["configuration", *METRICS.values()], *rows])]
+    runs = [one.typical for one in series if one.ok and one.typical.jobs]
+    return [*lines, *filter(None, [in_full(*runs)])]
 
 
 def summing_up(folder: StudyFolder, plan: Sequence[Planned]) -> str:

@@ -53,17 +53,11 @@ figures:
     title: "Counting letters: each engine's fixed cost and rate"
     of: *sizes
     lines: *lines
-  - name: best-case-projections  # the name of the simpler figure that the replay replaced
+  - name: best-case-projections
     kind: projection
     title: Counting letters on more workers, predicted
-    on_page: false  # it takes one core to read far faster than a disk delivers
+    on_page: false  # a prediction
     of: [letters/1*, letters/20, letters-java/1*, letters-java/20, "*"]
-    network: 125MB
-  - name: replay-errors-letters
-    kind: replay
-    title: The error of the replay, on letters
-    on_page: false
-    of: ["*", "letters*/1?", "letters*/20"]
   - {name: sizes-claims, kind: hypotheses, title: The claims against their bounds, on_page: false}
 
 headline:

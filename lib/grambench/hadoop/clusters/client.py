@@ -104,11 +104,10 @@ class ClientCluster(Cluster):
         return [*command, *(["-files", files] if files else []), *job.arguments]
 
     def upload(self, local: Path, uri: str) -> None:
-        keys = [f"-D{key}={value}" for key, value in QUICK_WRITING.items()]
         # -put takes -t only in later versions.
         copy = ["-copyFromLocal", "-d", "-t", "8", local.as_uri(), uri]
         with reading_bar(local, "Copying to the cluster"):
-            self.call("fs", *keys, *copy, timeout=None)
+            self.call("fs", *QUICK_WRITING, *copy, timeout=None)
 
     def download(self, uri: str, local: Path) -> None:
         self.call("fs", "-get", literal(uri), local.as_uri(), timeout=None)

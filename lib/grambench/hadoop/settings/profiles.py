@@ -25,6 +25,7 @@ class Situation:
     cores: int
     given: Collection[str] = ()  # the options that the user has set
     n: int | None = None
+    slow_disks: bool = False
 
     def matches(self, name: str, value: Any) -> bool:
         if name == "input_below":
@@ -75,4 +76,5 @@ def profile_options(name: str, situation: Situation) -> Options:
                 options |= _split_for_each_core(situation, *map(parse_size, rule["map_for_each"]))
             for key, value in rule.get("settings", {}).items():
                 settings[key] = setting_text(situation.cores if value == "CORES" else value)
+    options = {name: value for name, value in options.items() if value is not None}
     return {**options, "settings": settings}

@@ -1,11 +1,11 @@
 # A profile is a list of rules. Each rule whose `when` holds adds its `options` and `settings`,
 # later rules win, and the user's own options and -D keys win over all of them.
-# `when` knows job, n, engine and cluster (a name, or a list), on_yarn, input_below, input_from, and
-# not_given: options that the user must have left to the profile.
+# `when` knows job, n, engine and cluster (a name, or a list), on_yarn, input_below, input_from,
+# slow_disks, and not_given: options that the user must have left to the profile.
 # `task_for_each` gives so much input a map and a reducer, up to one of each for every core.
 # `map_for_each` does the same for maps alone. Its second size is the most that a map reads, beyond
 # which a failed task costs more than a start saves.
-# A setting of CORES is the number of the cluster's cores.
+# A setting of CORES is the number of the cluster's cores. An option of null is taken back.
 
 stock:
   - options: {pack: false, combiner: false, in_mapper_combiner: false, reducers: 1}
@@ -134,3 +134,23 @@ tuned:
   - when: {<<: *copying, input_from: 1GB, n: 1}
     options: {reducers: 1}
     map_for_each: [64MB, 4GiB]
+
+  # Workers with slow disks share the cores and the memory, and their tasks mostly wait.
+  - when: {cluster: managed, slow_disks: true}
+    settings:
+      yarn.app.mapreduce.am.resource.mb: 768
+      mapreduce.map.memory.mb: 768
+      mapreduce.reduce.memory.mb: 768
+      mapreduce.task.io.sort.mb: 200
+      mapreduce.job.running.map.limit: 0
+      mapreduce.job.ubertask.maxbytes: 100000  # in one JVM, the disks would be read in turn
+      mapreduce.job.reduce.slowstart.completedmaps: 1
+      mapreduce.admin.map.child.java.opts: *brief
+      mapreduce.admin.reduce.child.java.opts: *brief
+
+  # Each worker gets one map, for all that lies on its own disk. Two maps would only share that disk.
+  - when: {cluster: managed, slow_disks: true, not_given: [split_bytes]}
+    options: {split_bytes: null}
+    settings:
+      mapreduce.input.fileinputformat.split.maxsize: 1099511627776
+      mapreduce.input.fileinputformat.split.minsize.per.node: 1

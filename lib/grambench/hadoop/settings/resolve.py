@@ -24,7 +24,8 @@ def resolve_options(engine: str, count: Count, given: Options, input_bytes: int)
     own = current_names(given.get("settings", {}))
     chosen = [*given, "split_bytes"] if MAX_SPLIT in own else [*given]
     where = (cluster.name, cluster.on_yarn, input_bytes, cluster.cores())
-    defaults = profile_options(profile, Situation(count.job, engine, *where, chosen, count["n"]))
+    situation = Situation(count.job, engine, *where, chosen, count["n"], "disk" in cluster.shape())
+    defaults = profile_options(profile, situation)
     options = {"cluster": cluster.name, **cluster.shape(), "profile": profile, **defaults, **given}
     if asked_reducers := REDUCERS_KEY in own:  # the split points must fit it
         options["reducers"] = _whole(REDUCERS_KEY, own.pop(REDUCERS_KEY))

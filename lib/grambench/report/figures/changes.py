@@ -116,6 +116,7 @@ def before_and_after(pairs: Sequence[tuple[Series, Series]], names: Sequence[str
     panel.set_title("Wall time")
     drawing.add_legend(figure)
     runs = [run for pair in pairs for one in pair for run in one.records]
+    drawing.note_slowed(figure, runs)
     caption = f"Geometric means, with the range of repeated runs. {circumstances(runs)}"
     return Chart(drawing.printable(f"Time in {names[0]} and in {names[1]}"), caption, figure)
 

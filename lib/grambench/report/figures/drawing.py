@@ -19,6 +19,8 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from grambench.analysis.results import Series
 from grambench.analysis.stats import Ratio, Sample
 from grambench.analysis.wording import circumstances, quantity
+from grambench.formats.disks import slowed_sentence
+from grambench.formats.records import Record
 from grambench.report.findings import sentence
 from grambench.report.views import View
 
@@ -180,11 +182,12 @@ def beside(panel: Axes, x: float, row: float, text: str) -> None:
 
 
 def add_legend(figure: Figure) -> None:
-    """One legend above the panels, with each label once."""
+    """One legend above the panels, with each label once, for those that have none."""
     found: dict[str, Any] = {}
     for panel in figure.axes:
-        handles, labels = panel.get_legend_handles_labels()
-        found |= dict(zip(labels, handles, strict=True))
+        if not panel.get_legend():
+            handles, labels = panel.get_legend_handles_labels()
+            found |= dict(zip(labels, handles, strict=True))
     if found:
         longest = max(map(len, found)) + 9  # in letters, with its mark
         columns = len(found) if sum(len(label) + 9 for label in found) < 105 else 105 // longest
@@ -211,12 +214,21 @@ def _repetitions(series: Sequence[Series]) -> str:
     return f"Geometric means of {runs} runs, with the range where one is drawn."
 
 
+def note_slowed(figure: Figure, runs: Sequence[Record]) -> None:
+    """This is drawn into the picture, which may be shown without its caption."""
+    if words := slowed_sentence(runs):
+        figure.supxlabel(words, x=0.008, ha="left", size=7, color="#555555")
+        figure.set_figheight(figure.get_figheight() + 0.15)
+
+
 def chart(
     figure: Figure, view: View, about: str, series: Sequence[Series], repetitions: bool = True
 ) -> Chart:
     """Add the legend. The heading and the caption stay text, so the picture fits any report."""
     add_legend(figure)
     declared = view.figure
+    if declared.kind not in ("projection", "elsewhere"):  # which state a disk of their own
+        note_slowed(figure, [run for one in series for run in one.ok])
     heading = declared.heading and sentence(view.results, view.experiment, declared.heading)
     parts = [declared.about.strip(), about.strip()]
     if heading:

@@ -1,11 +1,12 @@
 //! The input files, shared out among threads in pieces.
 
 mod blocks;
+mod disk;
 mod piece;
 
 use std::ffi::OsStr;
 use std::fs;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -13,6 +14,7 @@ use std::sync::{Arc, Mutex};
 use clap::builder::RangedU64ValueParser;
 
 pub use blocks::{BlockReader, Boundary};
+use disk::Disk;
 use piece::{Piece, Source};
 
 use crate::error::{Error, Result};
@@ -37,6 +39,9 @@ pub struct Reading {
     /// [default: all cores]
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
+    /// Read no more than this in a second, as from a slow disk
+    #[arg(long, value_name = "BYTES")]
+    pub disk: Option<NonZeroU64>,
     /// [default: standard output]
     #[arg(long, value_name = "FILE")]
     pub output: Option<PathBuf>,
@@ -78,6 +83,7 @@ pub struct Input {
     files: Vec<(PathBuf, u64)>,
     mode: ReadMode,
     block_size: usize,
+    disk: Option<Disk>,
 }
 
 impl Input {
@@ -90,7 +96,8 @@ impl Input {
             paths.extend(names.map(|name| OsStr::from_bytes(name).into()));
         }
         let files = paths.into_iter().map(with_size).collect::<Result<_>>()?;
-        Ok(Self { files, mode: options.read, block_size: options.scan.block_size })
+        let disk = options.disk.map(Disk::new);
+        Ok(Self { files, mode: options.read, block_size: options.scan.block_size, disk })
     }
 
     /// Feeds the text to the counters, one thread each, and returns them.
@@ -103,6 +110,9 @@ impl Input {
             let mut reader = BlockReader::new(self.block_size, Boundary::Word);
             while let Some((number, piece)) = next() {
                 let outcome = piece.read(C::PIECES_END_AT, &mut reader, |block| {
+                    if let Some(disk) = &self.disk {
+                        disk.wait_for(block.len());
+                    }
                     progress.advance(block.len());
                     counter.count(block)
                 });
@@ -155,7 +165,7 @@ mod tests {
         let text = "some words\n".repeat(5);
         for mode in [ReadMode::Stream, ReadMode::Whole] {
             let files = vec![(file.path().to_owned(), text.len() as u64)];
-            let input = Input { files, mode, block_size: 2 };
+            let input = Input { files, mode, block_size: 2, disk: None };
             for left in 0..=text.len() {
                 fs::write(&file, &text[..left]).unwrap();
                 let tally = Tally::new(Kernels::new(VectorChoice::Auto).unwrap());

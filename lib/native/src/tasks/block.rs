@@ -65,7 +65,7 @@ pub fn unpack(mut block: &[u8], rows: &mut Vec<u8>) -> Option<Range<usize>> {
             rows.extend_from_slice(b"\t1\n");
         }
         let Some((mark, rest)) = block[end..].split_first() else { return Some(before) };
-        (shared, block) = (mark.saturating_sub(MARK).into(), rest);
+        (shared, block) = (mark.checked_sub(MARK)?.into(), rest);
     }
 }
 
@@ -109,7 +109,8 @@ mod tests {
 
     #[test]
     fn malformed_blocks_are_refused() {
-        let ends = ["", "\t", "\tx", "\t1\t", "\t1\x10a", "\t1\x10b", "\t1\x11", "\t1\x12c"];
+        let ends =
+            ["", "\t", "\tx", "\t1\t", "\t1\tc", "\t1\x10a", "\t1\x10b", "\t1\x11", "\t1\x12c"];
         for block in ends.map(|end| format!("b{end}")).iter().chain([&"\t1".into()]) {
             assert!(unpack(block.as_bytes(), &mut Vec::new()).is_none(), "{block:?}");
         }

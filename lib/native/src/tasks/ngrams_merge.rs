@@ -146,10 +146,10 @@ mod tests {
     #[test]
     fn only_grams_below_the_newest_key_are_final() {
         let mut merger = Merger::default();
-        merger.add(b"a\t1\tb\t1\tz\t1").unwrap();
-        merger.add(b"b\t2\tc\t1").unwrap();
+        merger.add(b"a\t1\x10b\x10z").unwrap();
+        merger.add(b"b\t2\x10c").unwrap();
         assert_eq!(merger.merge_final_rows(1).unwrap(), b"a\t1\n");
-        merger.add(b"b\t4\tz\t1").unwrap();
+        merger.add(b"b\t4\x10z").unwrap();
         assert_eq!(merger.merge_all(2).unwrap(), b"b\t7\nz\t2\n");
     }
 }

@@ -2,25 +2,30 @@
 
 import os
 import re
+import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from grambench.errors import GrambenchError
 from grambench.hadoop.cluster import FailedAttempt
 from grambench.hadoop.clusters.bundled import BundledCluster
 from grambench.hadoop.clusters.managed import daemons
-from grambench.hadoop.clusters.managed.conf import site_files
+from grambench.hadoop.clusters.managed.conf import UNSLOWED, site_files
 from grambench.hadoop.clusters.managed.containers import Containers
 from grambench.hadoop.clusters.managed.hadoop_home import write_home
 from grambench.hadoop.clusters.managed.layout import Layout
 from grambench.hadoop.clusters.site import read_site
 from grambench.hadoop.clusters.yarn import TAIL, YarnCluster
-from grambench.hadoop.keys import STREAMING_JAR_KEY
+from grambench.hadoop.keys import QUICK_WRITING, STREAMING_JAR_KEY
 from grambench.hadoop.runtime.jars import get_runtime
+from grambench.hadoop.runtime.javac import compiled_jar
 from grambench.options import setting_text
+from grambench.system.files import PACKAGE
 from grambench.system.logs import read_ends
+from grambench.system.reading_bar import reading_bar
 
 # An attempt's error in the master's log runs up to the next line with a date.
 REPORTED_ERROR = re.compile(
@@ -32,6 +37,21 @@ def _container_logs(job_id: str, container: str, name: str) -> str:
     application = job_id.replace("job", "application", 1)
     logs = daemons.cluster_home().glob(f"worker-*/logs/{application}/{container}/{name}")
     return "".join(read_ends(log, 2 * TAIL).decode(errors="replace") for log in sorted(logs))
+
+
+def _lost(running: daemons.Running) -> GrambenchError:
+    dead = " and ".join(running.dead())
+    hint = ""
+    if "DataNode" in dead and not running.layout.copies:
+        hint = " Its blocks had no second copy, which --copies 2 gives them."
+    return GrambenchError(
+        f"The managed cluster lost its {dead}.{hint} The logs are in "
+        f"{daemons.cluster_home() / 'logs'}. Run `grambench cluster down` and start again."
+    )
+
+
+def _spreading_jar() -> Path:
+    return compiled_jar([PACKAGE / "java/managed/Spread.java"])
 
 
 @dataclass(frozen=True)
@@ -53,6 +73,8 @@ class ManagedCluster(BundledCluster, YarnCluster):
         if running and not running.owners and running.layout != self.layout():
             raise daemons.other_layout(running)
         super().require()
+        if self.layout().disk:
+            _spreading_jar()
 
     def site_settings(self) -> dict[str, str]:
         home, running = daemons.cluster_home(), daemons.find_running()
@@ -75,6 +97,19 @@ class ManagedCluster(BundledCluster, YarnCluster):
     def work(self) -> str:
         return f"/tmp/{super().work}"  # out of the home, which a course's commands list and empty
 
+    def call(self, *arguments: str | Path, **how: Any) -> subprocess.CompletedProcess[bytes]:
+        if arguments[0] == "fs":
+            arguments = ("fs", UNSLOWED, *arguments[1:])
+        return super().call(*arguments, **how)
+
+    def upload(self, local: Path, uri: str) -> None:
+        if not self.layout().disk:
+            super().upload(local, uri)
+            return
+        with reading_bar(local, "Copying to the cluster"):
+            program = ["jar", str(_spreading_jar()), "managed.Spread", *QUICK_WRITING]
+            self.call(*program, local.absolute(), uri, timeout=None)
+
     def shell_env(self, settings: Mapping[str, str]) -> dict[str, str]:
         runtime, home = get_runtime(), self.workspace.subfolder("hadoop")
         # Left to find its own jar, Streaming trips over a space in the path.
@@ -89,6 +124,11 @@ class ManagedCluster(BundledCluster, YarnCluster):
 
     def start(self) -> None:
         self.workspace.once("managed-up", self._come_up)
+        running = daemons.find_running()
+        if running and running.lost_a_worker():  # a run would have fewer than its record says
+            if running.owners != [self.workspace.id]:
+                raise _lost(running)
+            self._start_again()
         if self.asked not in (None, self._require_health().layout):
             self._start_again()
         super().start()
@@ -115,14 +155,8 @@ class ManagedCluster(BundledCluster, YarnCluster):
         running = daemons.find_running()
         if not running:
             raise GrambenchError("The managed cluster has stopped.")
-        dead = running.dead()
-        # Jobs outlive a NodeManager while another is left, and need no history server to finish.
-        managers = [name for name in dead if name.startswith("NodeManager")]
-        if len(managers) == running.layout.workers or set(dead) - {*managers, "JobHistoryServer"}:
-            raise GrambenchError(
-                f"The managed cluster lost its {' and '.join(dead)}; the logs are in "
-                f"{daemons.cluster_home() / 'logs'}. Run `grambench cluster down` and start again."
-            )
+        if not running.can_finish_a_job():
+            raise _lost(running)
         return running
 
     def check_health(self) -> None:

@@ -13,6 +13,9 @@ NAMENODE_WEB, RESOURCEMANAGER_WEB, HISTORY_WEB = 27001, 27014, 27021
 DAEMON = "-Dgrambench.daemon="
 # Hadoop fills these in from each daemon's system properties. Worker 1 has ports 27110 to 27116.
 WORKER, PORTS = "${grambench.worker}", "${grambench.ports}"
+# With this, a program reads blocks straight from their files. Only a job's input should be slow,
+# and not the jars that it ships or the answer that we fetch.
+UNSLOWED = "-Dgrambench.unslowed=true"
 
 
 def site_files(
@@ -29,7 +32,7 @@ def site_files(
         "ipc.client.connect.max.retries.on.timeouts": 3,
     }
     hdfs = {
-        "dfs.replication": 1,
+        "dfs.replication": layout.copies or 1,
         "dfs.checksum.type": "CRC32",  # Java's quick compiler has no instruction for CRC32C
         "dfs.namenode.name.dir": f"file://{home}/name",
         "dfs.namenode.http-address": f"{HOST}:{NAMENODE_WEB}",
@@ -58,6 +61,7 @@ def site_files(
         "yarn.nm.liveness-monitor.expiry-interval-ms": 15_000,
         "yarn.client.nodemanager-connect.max-wait-ms": 4000,
         "yarn.client.nodemanager-connect.retry-interval-ms": 2000,
+        "yarn.scheduler.minimum-allocation-mb": layout.step_mb,
         "yarn.scheduler.maximum-allocation-mb": layout.worker_mb,
         # By default these lie in /tmp under the user's name, which is root in every namespace.
         "yarn.node-attribute.fs-store.root-dir": f"file://{home}/tmp/attributes",
@@ -93,7 +97,7 @@ def site_files(
         "grambench.class-sharing": " ".join(
             [*runtime.class_sharing, "-cp", f"{runtime.classpath}:$CLASSPATH"]
         ),
-        "mapreduce.client.submit.file.replication": 1,
+        "mapreduce.client.submit.file.replication": layout.copies or 1,
         "mapreduce.shuffle.port": f"{PORTS}6",
     }
     scheduler = {
@@ -105,6 +109,21 @@ def site_files(
         # One container a heartbeat spreads a job over the workers.
         "yarn.scheduler.capacity.per-node-heartbeat.multiple-assignments-enabled": alone,
     }
+    if layout.disk:
+        # Hadoop tells workers apart by their host, and then sends each map to its own block.
+        own_host = f"127.0.2.{WORKER}"
+        hdfs |= {
+            "dfs.datanode.data.read.bandwidthPerSec": layout.disk,
+            "dfs.datanode.hostname": own_host,
+            "dfs.namenode.fs-limits.min-block-size": 0,
+            "dfs.block.local-path-access.user": "${user.name}",
+            "dfs.client.use.legacy.blockreader.local": True,
+            "dfs.client.read.shortcircuit": "${grambench.unslowed}",
+            "grambench.unslowed": False,
+        }
+        yarn["yarn.nodemanager.address"] = f"{own_host}:{PORTS}3"
+        yarn["yarn.nodemanager.webapp.address"] = f"{own_host}:{PORTS}5"
+        scheduler["yarn.scheduler.capacity.node-locality-delay"] = layout.workers
     return {
         "core-site.xml": core,
         "hdfs-site.xml": hdfs,
@@ -119,7 +138,9 @@ def daemon_commands(home: Path, runtime: Runtime, workers: int) -> dict[str, lis
 
     def java(name: str, main: str, worker: int = 0) -> list[str]:
         properties = [f"{DAEMON}{name}", f"-Dgrambench.worker={worker}"]
-        properties.append(f"-Dgrambench.ports={2710 + worker}")
+        properties += [f"-Dgrambench.ports={2710 + worker}"]
+        if name.startswith("NodeManager"):
+            properties.append(UNSLOWED)
         options = [*JAVA_OPTIONS, *SHORT_LIVED, "-Xmx768m", f"-Djava.io.tmpdir={home}/tmp"]
         classpath = ["-cp", f"{runtime.classpath}:{home}/conf", *runtime.class_sharing]
         return [str(runtime.java), *properties, *options, *classpath, f"org.apache.hadoop.{main}"]

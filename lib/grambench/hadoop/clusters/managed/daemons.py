@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
+from collections import Counter
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -59,6 +60,17 @@ class Running:
         alive = self.daemons()
         return [name for name in self.expected if name not in alive]
 
+    def lost_a_worker(self) -> bool:
+        return any(name.startswith(("NodeManager", "DataNode")) for name in self.dead())
+
+    def can_finish_a_job(self) -> bool:
+        """That takes one NodeManager and one copy of each block, and no history server."""
+        dead = Counter(name.partition("-")[0] for name in self.dead())
+        if dead["NameNode"] or dead["ResourceManager"]:
+            return False
+        has_blocks = dead["DataNode"] < (self.layout.copies or 1)
+        return has_blocks and dead["NodeManager"] < self.layout.workers
+
 
 def _started_ticks(pid: int) -> str | None:
     """Tells a process from a later one with its number. None once it has ended."""
@@ -77,7 +89,7 @@ def find_running() -> Running | None:
     if _started_ticks(state["pid"]) != state["started"]:
         return None
     root = psutil.Process(state["pid"])
-    layout = Layout(state["workers"], state.get("worker_cores"))
+    layout = Layout(**{name: state.get(name) for name in asdict(Layout())})
     return Running(root, layout, state["private"], state.get("owners", []), state["daemons"])
 
 
@@ -128,7 +140,7 @@ def up(
 ) -> Running:
     """Start the cluster unless it is up. With an `owner`, it stays only while it has one.
 
-    A cluster of another layout is replaced if nobody but that owner uses it.
+    A cluster of another layout, or that lost a worker, is replaced if only that owner uses it.
     """
     require_linux()
     if problem := (layout or Layout()).problem():
@@ -136,7 +148,8 @@ def up(
     with _lock():
         running = find_running()
         if running and (cluster_home() / "ready").exists():
-            if layout in (None, running.layout):
+            is_ours_to_mend = running.owners == [owner] and running.lost_a_worker()
+            if layout in (None, running.layout) and not is_ours_to_mend:
                 if running.owners:
                     _update_state(owners=sorted({*running.owners, owner}) if owner else [])
                 return running
