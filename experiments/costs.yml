@@ -1,0 +1,62 @@
+question: >
+  What does Hadoop cost? The 3-grams of 1,000 books, on tuned Hadoop with each kind of task, on one
+  core, and on the fastest other counters that we found.
+scale: 1
+
+engines:
+  clickhouse:
+    command: ["{python}", -m, grambench.engines.peers.clickhouse_tokens, -n, "{n}",
+              --threads, "{threads}", --output, "{output}", --files0-from, "{list}"]
+  duckdb:
+    command: ["{python}", -m, grambench.engines.peers.duckdb_tokens, -n, "{n}",
+              --threads, "{threads}", --output, "{output}", --files0-from, "{list}"]
+
+defaults: {job: ngrams, n: 3, books: 1000}
+
+configurations:
+  - {name: java-tasks, label: "Hadoop, Java tasks", engine: hadoop-java, cluster: managed}
+  - {name: python-tasks, label: "Hadoop, Python tasks", engine: hadoop, cluster: managed}
+  - {name: native-tasks, label: "Hadoop, native tasks", engine: hadoop-native, cluster: managed}
+  - {name: "{engine}-core", label: "one {engine} core", grid: {engine: [python, native]}}
+  # The books are tokenised, so that no peer pays for our text rules.
+  - name: "two-threads-{engine}"
+    label: "{engine}, two threads"
+    tokenised: true
+    threads: 2
+    grid: {engine: [native, clickhouse, duckdb]}
+
+# We chose these bounds after earlier runs of most of these programs.
+hypotheses:
+  - claim: Native tasks count 3-grams at least 5 times as fast as Java tasks.
+    kind: ratio
+    metric: wall_s
+    figure: engines
+    of: java-tasks
+    to: native-tasks
+    at_least: 5
+  - claim: With the text in memory, one native core beats Hadoop with any kind of task.
+    kind: ratio
+    metric: wall_s
+    figure: engines
+    of: [java-tasks, python-tasks, native-tasks]
+    to: native-core
+    at_least: 1
+  - claim: The native counter is at least twice as fast as the fastest peer.
+    kind: ratio
+    metric: wall_s
+    figure: peers
+    of: [two-threads-clickhouse, two-threads-duckdb]
+    to: two-threads-native
+    at_least: 2
+
+figures:
+  - {name: costs-engines, kind: side-by-side, title: "Counting 3-grams: what Hadoop costs", of: ["*-tasks", "*-core"]}
+  - {name: costs-peers, kind: side-by-side, title: The native counter beside its peers, of: two-threads-*}
+
+findings:
+  - >
+    For the 3-grams of {input native-core}, Hadoop with native tasks takes {time native-tasks},
+    against {time native-core} for one native core: {change native-tasks native-core}.
+  - >
+    With Python tasks it takes {time python-tasks}, against {time python-core} for one Python core:
+    {change python-tasks python-core}.
