@@ -35,6 +35,7 @@ lab: setup
 
 docs: setup
 	$(BIN)/grambench report published
+	$(BIN)/grambench report appendix
 	$(BIN)/python scripts/fill_docs.py
 
 speed: setup

@@ -80,16 +80,16 @@ hypotheses:
     to: spills
     withdrawn: true
     note: >
-      Refuted for the rule of 2026-12-26, on one run of each: it promised to save 2 s, and the time
-      went from 13.5 s to 14.8 s. The rule was then changed, and gives this run no advice.
+      It failed on one run of each: the rule promised to save 2 s, and the time went from 13.5 s to
+      14.8 s. Today's rule gives this run no advice.
   - <<: *helps
     claim: Following the first rule on a single reducer helps, with Streaming on two cores.
     of: one-reducer-followed
     to: one-reducer
     withdrawn: true
     note: >
-      Refuted for the rule of 2026-12-26, on one run of each: the time went only from 23.2 s to
-      22.8 s. The rule was then changed, and gives this run no advice on two cores.
+      It failed on one run of each: the time went only from 23.2 s to 22.8 s. Today's rule gives this
+      run no advice on two cores.
 
   - <<: *helps
     claim: On new cases, with Java and Python tasks, the advice on tiny splits helps.

@@ -30,14 +30,14 @@ hypotheses:
   - claim: Native tasks count 3-grams at least 5 times as fast as Java tasks.
     kind: ratio
     metric: wall_s
-    figure: engines
+    figure: overview-headline
     of: java-tasks
     to: native-tasks
     at_least: 5
   - claim: With the text in memory, one native core beats Hadoop with any kind of task.
     kind: ratio
     metric: wall_s
-    figure: engines
+    figure: overview-headline
     of: [java-tasks, python-tasks, native-tasks]
     to: native-core
     at_least: 1
@@ -50,13 +50,38 @@ hypotheses:
     at_least: 2
 
 figures:
-  - {name: costs-engines, kind: side-by-side, title: "Counting 3-grams: what Hadoop costs", of: ["*-tasks", "*-core"]}
-  - {name: costs-peers, kind: side-by-side, title: The native counter beside its peers, of: two-threads-*}
+  - name: overview-headline
+    kind: side-by-side
+    order: 1
+    title: "Counting 3-grams: tuned Hadoop beside one core"
+    of: ["*-tasks", "*-core"]
+    labels: {python-core: one Python core}
+  - name: costs-peers
+    kind: side-by-side
+    title: The native counter beside ClickHouse and DuckDB
+    about: All three have two threads, and get the books already cut into words.
+    of: two-threads-*
+    labels: {"*-native": native, "*-clickhouse": ClickHouse, "*-duckdb": DuckDB}
+
+headline:
+  - about: What Hadoop costs
+    says: >
+      On a machine with {cores native-core}, tuned Hadoop with tasks in Rust counts the 3-grams of
+      {input native-core} in {time native-tasks}, and the same Rust code takes {time native-core} on
+      one core without Hadoop.
 
 findings:
   - >
-    For the 3-grams of {input native-core}, Hadoop with native tasks takes {time native-tasks},
-    against {time native-core} for one native core: {change native-tasks native-core}.
+    Hadoop with native tasks, against one native core: {change native-tasks native-core}.
+    Hadoop with Python tasks, against one Python core: {change python-tasks python-core}.
   - >
-    With Python tasks it takes {time python-tasks}, against {time python-core} for one Python core:
-    {change python-tasks python-core}.
+    Native tasks, against Java tasks: {change native-tasks java-tasks}. More than the language
+    differs: our native mapper adds up its counts before it writes them, while the Java one writes a
+    record for each 3-gram, as textbooks do.
+
+terms:
+  3-gram: Three words in a row.
+  tasks: The mappers and reducers that Hadoop starts. We wrote them in Python, in Java and in Rust.
+  native: Written in Rust and compiled, either as a program of its own or as Hadoop's tasks.
+  tuned: Hadoop with our settings.
+  peer: A program by others that does the same count.

@@ -10,7 +10,7 @@ defaults: {job: ngrams, books: 10000, synthetic: true}
 configurations:
   - {name: "hadoop-native-{n}", engine: hadoop-native, cluster: managed, grid: {n: [1, 3]}}
   - {name: "native-{n}", engine: native, grid: {n: [1, 3]}}
-  # For 3-grams, each of these two would take half an hour or more.
+  # These two count only 1-grams, to keep the experiment under an hour.
   - name: "{engine}-1"
     n: 1
     cluster: managed

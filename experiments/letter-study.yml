@@ -1,6 +1,6 @@
 question: >
-  Do the earlier letter study's conclusions hold here, with Java tasks and stock settings as it had
-  them? These are its 21 tests, the one that it could not finish, and its single-core programs.
+  Does the earlier study of letters hold here? These are its 21 tests, with Java tasks and stock
+  settings as it had them, the one that it could not finish, and its single-core programs.
 scale: 1
 
 defaults: {job: letters, size: 1211MB}
@@ -114,7 +114,7 @@ hypotheses:
   - claim: Hadoop's counter of virtual memory is at least 5 times the real peak.
     kind: ratio
     metric: job1.virtual_bytes
-    figure: claims
+    figure: counters
     of: ["00", "03"]
     to_metric: job1.peak_rss_bytes
     at_least: 5
@@ -122,6 +122,7 @@ hypotheses:
 figures:
   - name: letter-study-earlier
     kind: side-by-side
+    order: 4
     title: Our Java tasks beside the earlier study's
     about: >
       Java tasks and stock settings on both sides, but other machines: compare the shapes. Omrani,
@@ -157,12 +158,51 @@ figures:
       python-whole: [298]
       native-stream: [24]
       native-whole: [19]
+  - name: letter-study-counters
+    kind: memory-counters
+    title: Hadoop's memory counters beside the real peak
+    of: ["00", "03", "10", "13", "20"]
   - {name: letter-study-claims, kind: hypotheses, title: The claims against their bounds, on_page: false}
 
 findings:
+  - >
+    With both kinds of combining the count takes {time 00}, with only the combiner
+    {time 05}, and with neither {time 06}.
+  - >
+    One Python core takes {time python-stream}. The earlier study's Python program took 293 s on its
+    machine, and so lost to Hadoop.
   - >
     With four reducers and no combining, the earlier study's shuffle ran out of memory. Here that job
     ends, after {time four-uncombined}.
   - >
     Hadoop's counter of virtual memory says {value 00 job1.virtual_bytes} for the first job, whose
     processes really held at most {value 00 job1.peak_rss_bytes}.
+  - about: The letter study
+    reported: >
+      Omrani, Palumbo and Ricci (2024): 1.21 GB of English and Java tasks, on three machines of 2
+      threads
+    says: "{input 00} and Java tasks, on one machine with {cores 00}"
+  - about: No combining, over both kinds
+    reported: 11.7×
+    says: "{ratio 06 00}"
+  - about: A combiner only, over in-mapper combining only
+    reported: 3.07×
+    says: "{ratio 05 04}"
+  - about: 8 reducers, over 1
+    reported: 1.23×
+    says: "{ratio 03 00}"
+  - about: Hadoop, over one Python core
+    reported: 0.26×
+    says: "{ratio 00 python-stream}"
+  - about: Hadoop, over one Rust core
+    reported: 3.17×
+    says: "{ratio 00 native-stream}"
+  - about: Virtual memory of the first job
+    reported: 38.7 GB
+    says: "{value 00 job1.virtual_bytes}"
+  - about: Four reducers and no combining
+    reported: ran out of memory
+    says: ends after {time four-uncombined}
+
+terms:
+  in-mapper combining: A mapper adds up its counts in a table before it writes them.

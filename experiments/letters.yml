@@ -1,6 +1,6 @@
 question: >
   How do reducers, combining and the size of the input change the time, the splits and the
-  memory of letter frequency on Hadoop?
+  memory of letter frequency on Hadoop? These are the 21 tests with Python tasks and tuned settings.
 notebook: letters
 
 # The 21 tests of Omrani, Palumbo and Ricci (2024), in their order.

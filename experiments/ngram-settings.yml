@@ -1,6 +1,6 @@
 question: >
-  Which of the settings that the earlier n-gram study advises make a Java job faster? Each of seven
-  is on in half of the runs, and its effect is the mean of that half against the other.
+  Which settings make a Java job faster? Each of seven settings that the earlier n-gram
+  study advises is on in half of the runs, and its effect is the mean of that half against the other.
 scale: 1
 
 # Four splits, so that maps run side by side, and each spills several times.
@@ -14,6 +14,7 @@ defaults:
   pack: true
   split_bytes: 32MiB
   reducers: 2
+  most_repeats: 2
 
 # A name has a digit for each setting, in the order below. These 16 of the 128 combinations are a
 # fractional factorial design: no setting's effect is mixed up with another's, or with a pair's.
@@ -98,6 +99,7 @@ hypotheses:
 figures:
   - name: ngram-settings-effects
     kind: ratio
+    order: 3
     title: What each setting of the earlier n-gram study does to a Java job
     about: Each row sets the eight configurations with a setting against the eight without it.
     of: with-*
@@ -114,3 +116,9 @@ findings:
   - "A combiner: {change with-combiner without-combiner}."
   - "A reducer for each first letter, against two in all: {change with-letter without-letter}."
   - "The keys that nothing reads: {change with-unread without-unread}."
+  - about: With a combiner, over without
+    reported: 0.7×, on two books
+    says: "{ratio with-combiner without-combiner}"
+
+terms:
+  combiner: A step that adds up a map task's records before they go to the reducers.

@@ -1,6 +1,6 @@
 question: >
-  Does the earlier n-gram study's bundle of settings make a Java job 26 times as fast as stock
-  Hadoop? Stock would take most of an hour, so its time is extended from fewer books.
+  Does an earlier study's bundle of settings make n-grams 26 times as fast? The tasks are in Java, as
+  in that study. Stock Hadoop would take most of an hour, so its time is extended from fewer books.
 scale: 1
 
 defaults: {job: ngrams, n: 3, books: 1000, engine: hadoop-java, cluster: managed, profile: stock}
@@ -33,7 +33,7 @@ hypotheses:
   - claim: The bundle of settings makes 3-grams 26 times as fast as stock Hadoop.
     kind: ratio
     metric: wall_s
-    figure: gain
+    figure: tuning-speedup
     of: stock
     to: bundle
     at_least: 26
@@ -42,7 +42,7 @@ hypotheses:
     note: With Python tasks, it had given 12 times.
     kind: ratio
     metric: wall_s
-    figure: gain
+    figure: tuning-speedup
     of: stock
     to: packed
     at_least: 5.1
@@ -57,8 +57,9 @@ hypotheses:
     at_most: 2
 
 figures:
-  - name: ngram-study-gain
+  - name: tuning-speedup
     kind: ratio
+    order: 2
     title: What packing and the published bundle give a Java job
     about: >
       Stock is extrapolated from 30, 100 and 200 books. The last row is not like for like:
@@ -73,9 +74,36 @@ figures:
     against: n
     lines: [engine]
     metrics: [wall_s, shuffle_bytes]
+  - {kind: timeline, of: [stock-30, packed, bundle]}
+
+headline:
+  - about: What matters
+    says: >
+      On {cores packed}, stock Hadoop with Java tasks would need {time stock} for the 3-grams of 1,000
+      books (extrapolated from 200); packing the files alone takes that to {time packed}, and an
+      earlier study's whole bundle of settings to {time bundle}.
 
 findings:
   - >
     Stock Hadoop starts a task for each book, and takes {time stock-30} for 30 books and
-    {time stock-200} for 200. At that rate, 1,000 books would take {time stock}.
-  - With packed splits alone they take {time packed}, and with the whole bundle {time bundle}.
+    {time stock-200} for 200. At that rate, 1,000 books would take {time stock}. With more cores it
+    would start more tasks at once, so packing would gain less.
+  - "The whole bundle, against packed splits alone: {change bundle packed}."
+  - about: The n-gram study
+    reported: >
+      georgeani/Hadoop-MapReduce-Implementation: 10,000 books and Java tasks, on four machines of 4
+      cores
+    says: 1,000 books and Java tasks, on one machine with {cores packed}
+  - about: Stock, over its bundle of settings
+    reported: 26×
+    says: "{ratio stock bundle}"
+  - about: 5-grams, over 1-grams
+    reported: 1.6×
+    says: "{ratio bundle-5 bundle-1}"
+
+terms:
+  stock: Hadoop with its default settings.
+  packed splits: One map task reads many small files. Stock Hadoop starts a task for each file.
+  the bundle: >
+    The settings that the earlier n-gram study advises: packed splits, a combiner, a reducer for each
+    first letter, and four keys of Hadoop's.

@@ -58,7 +58,7 @@ figures:
     kind: projection
     title: Counting letters on more workers, predicted
     on_page: false  # a prediction
-    of: [letters/1*, letters/20, letters-java/1*, letters-java/20, "*"]
+    of: *sizes
   - {name: sizes-claims, kind: hypotheses, title: The claims against their bounds, on_page: false}
 
 headline:

@@ -64,17 +64,15 @@ figures:
       Repository georgeani/Hadoop-MapReduce-Implementation: Java tasks on Dataproc, 10,000 books.
       It gives 5.5 to 9 minutes for 1- to 5-grams; we take those as the times of the two ends. The
       size, 4.38 GB, is that of 10,000 of our books, and the disks and the network are our guess.
-    of: ["ngrams/[15]", "ngrams-java/[15]"]
+    of: "ngrams/[15]"
     labels: {"*/*": "{name}-grams: {engine}"}
     workers: 4
     worker_cores: 4
     network: 1GB
     reported_by: The study on Dataproc
     reported:
-      ngrams/1: &words [330, 4.38GB]
-      ngrams/5: &five [540, 4.38GB]
-      ngrams-java/1: *words
-      ngrams-java/5: *five
+      ngrams/1: [330, 4.38GB]
+      ngrams/5: [540, 4.38GB]
   - {name: workers-claims, kind: hypotheses, title: The claims against their bounds, on_page: false}
 
 findings:

@@ -1,6 +1,6 @@
 """Write executed copies of the notebooks to docs/executed/, for readers with nothing installed.
 
-`start` and `crossing` run on Hadoop now. The others read the published study, and measure nothing.
+Those in MEASURING run on Hadoop now. The others read our stored studies, and measure nothing.
 """
 
 import base64
@@ -16,14 +16,15 @@ from grambench.system.workspace import open_workspace
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parent.parent
-READING = {"name": "published", "measure": False}
-MEASURING = ("start", "crossing")
+READING = {"name": "appendix", "measure": False}
+# The stored n-grams are of whole books, whose commonest are those of Gutenberg's licence.
+MEASURING = ("start", "crossing", "ngrams")
 PARAMETERS = {name: {} for name in MEASURING} | {"report": {"name": "published"}}
 NOTE = (
     "*This is an executed copy of [{name}](../../notebooks/{name}){source}. "
     "To run it yourself, see [Notebooks](../notebooks.md).*"
 )
-SOURCE = ", which shows the runs of [the published study](../results.md)"
+SOURCE = ", which shows [our own runs](../studies.md#our-two-studies)"
 
 
 def smaller(png: str) -> str:
@@ -55,7 +56,8 @@ def main(names: list[str]) -> None:
     # In a folder of its own, the report notebook leaves figures/ alone.
     with tempfile.TemporaryDirectory() as folder, chdir(folder), open_workspace() as workspace:
         Path("results").mkdir()
-        Path("results/published").symlink_to(ROOT / "results/published")
+        for study in ("published", "appendix"):
+            Path("results", study).symlink_to(ROOT / "results" / study)
         for source in sorted(ROOT.glob("notebooks/*.ipynb")):
             if names and source.stem not in names:
                 continue

@@ -205,3 +205,9 @@ esac
     assert grambench("ngrams", *flags, *JAVA, env=env).stdout == expected.ngrams(TEXTS, 2)
     assert "--class=grambench.NGrams" in cloud.calls("dataproc jobs submit")[-1]
     assert (cloud.clusters(), cloud.objects()) == ([], {})
+
+
+def test_the_letter_matrix_can_be_given_to_java_tasks_but_blocks_cannot(grambench):
+    assert "letters/20" in grambench("study", "letters", "--engine=hadoop-java", "--dry-run").stdout
+    refusal = grambench("letters", "-i-", "--engine=hadoop-java", "--blocks", code=2).stderr
+    assert "always read single lines" in refusal

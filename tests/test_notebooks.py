@@ -150,7 +150,6 @@ def test_the_report_notebook_only_reads():
     study(records, tuning=experiment("stock", "tuned", **declared))
     done = execute("report", name="test")
     assert "Tuned is 10× faster" in done.text and done.stdout == ""
-    assert len(pictures(done)) == 1
-    assert 'run general.ipynb with experiment = "sizes" and name = "test"' in done.text
+    assert len(pictures(done)) == 1 and "has no data" not in done.text
     assert len(StudyFolder("test").records()) == 2
     assert Path("figures/test/tuning-waterfall.png").exists()

@@ -62,8 +62,7 @@ def test_the_readmes_managed_example(managed, home, tmp_path):
     assert "--cluster managed" in example
     shutil.copytree(jars_folder(), home / ".cache/grambench" / jars_folder().name)
     (home / ".venv").symlink_to(sys.prefix)
-    # A conda environment has no such script.
-    example = example.replace(". .venv/bin/activate", 'PATH="$PWD/.venv/bin:$PATH"')
+    example = f'PATH="$PWD/.venv/bin:$PATH"\n{example}'
     done = as_user(example, home, tmp_path)
     assert done.returncode == 0, done.stderr
     assert "on the managed cluster" in done.stdout

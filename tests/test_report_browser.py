@@ -50,7 +50,7 @@ def test_the_page_needs_no_other_file_and_keeps_text_as_text(page, tmp_path, mon
 def test_the_first_screen_has_the_answer_and_a_figure(page):
     page.goto(PUBLISHED.as_uri())
     assert page.locator(".headline b").first.inner_text() == "What Hadoop costs."
-    assert {"packed splits", "uber mode", "native"} <= set(page.locator("dt").all_inner_texts())
+    assert {"packed splits", "stock", "native"} <= set(page.locator("dt").all_inner_texts())
     box = page.locator("header img").bounding_box()
     assert box["y"] + box["height"] < 800
 
@@ -62,28 +62,28 @@ def test_every_link_leads_somewhere(page):
     files = {path.name for path in PUBLISHED.parent.iterdir()} - {PUBLISHED.name}
     assert len(ids) == len(set(ids)) and links - set(ids) == files
     measured = page.locator(".verdict:has(.supported)")
-    for target in ("figure", "runs"):
-        assert measured.filter(has=page.locator(f"a[href^='#{target}-']")).count() > 20
+    assert measured.filter(has=page.locator("a[href^='#runs-']")).count() == measured.count() > 9
+    assert page.locator(".headline a[href^='#question-']").count() == 3
 
 
 def test_a_verdict_leads_to_its_runs_through_the_filter(page):
     page.goto(PUBLISHED.as_uri())
     page.fill("#filter", "no such run")
     assert page.locator("#no-match").is_visible()
-    page.fill("#filter", "duckdb n5")
+    page.fill("#filter", "costs core")
     assert not page.locator("#no-match").is_visible()
     assert page.locator(".group:visible b").all_inner_texts() == [
-        "peers/duckdb-n5-t1",
-        "peers/duckdb-n5-t2",
+        "costs/native-core",
+        "costs/python-core",
     ]
-    page.click(".verdict >> nth=0 >> .tag")
-    page.click(".verdict >> nth=0 >> a[href='#runs-headline/stock']")
-    run = page.locator("[id='runs-headline/stock'] .run").first
+    page.click(".verdict >> nth=0 >> summary", position={"x": 5, "y": 5})
+    page.click(".verdict >> nth=0 >> a[href='#runs-costs/java-tasks']")
+    run = page.locator("[id='runs-costs/java-tasks'] .run").first
     assert 0 <= run.bounding_box()["y"] < 800
     run.click()
     assert (
         run.locator("code").first.inner_text()
-        == "grambench run headline/stock --name my-published --cluster managed --scale 1"
+        == "grambench run costs/java-tasks --name my-published --cluster managed --scale 1"
     )
 
 

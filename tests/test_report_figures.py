@@ -136,7 +136,7 @@ def test_a_bad_finding_is_refused_on_loading(finding, message):
 def test_a_listed_finding_compares_its_two_configurations():
     plan = experiment("a", "b", findings=[{"about": "B, against A", "of": "b", "to": "a"}])
     found = findings(study(runs("e/a", 1) + runs("e/b", 9), e=plan), "e")
-    assert found[0].startswith(
+    assert found[0].line.startswith(
         "B, against A: 9× slower (4.66 to 17.4, noise assumed). That is 9 s (single"
     )
 
@@ -218,10 +218,10 @@ def test_the_released_names_say_so_where_a_study_has_no_data(shown):
 
 
 def test_released_copies_of_our_experiments_get_the_usual_figures():
-    shutil.copytree(ROOT / "results/published/runs", "results/published/runs")
-    shutil.copy(ROOT / "results/published/study.json", "results/published")
-    shutil.copytree(RELEASED / "experiments", "results/published/experiments")
-    known = views_by_name(read_results("published"))
+    shutil.copytree(ROOT / "results/appendix/runs", "results/old/runs")
+    shutil.copy(ROOT / "results/appendix/study.json", "results/old")
+    shutil.copytree(RELEASED / "experiments", "results/old/experiments")
+    known = views_by_name(read_results("old"))
     assert len(known["overview-letters"].series) == 21 and known["ngrams-against-n"].series
 
 
@@ -230,7 +230,7 @@ def test_a_file_named_like_ours_does_not_get_our_figures(shown):
     assert set(views_by_name(results)) == {"task-timeline", "overview-sizes"}
     assert notebook.Report("test").figure("break-even", "tuning-waterfall") == {}
     assert "copy of sizes.yml does not declare it" in shown[0]
-    assert "It needs the experiment tuning" in shown[1]
+    assert "It needs the experiment tuning: run tuning.ipynb with name" in shown[1]
 
 
 def test_a_figure_keeps_to_one_machine():

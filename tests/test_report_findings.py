@@ -2,6 +2,7 @@
 
 import pytest
 from grambench import notebook
+from grambench.analysis.results import read_results
 from grambench.errors import GrambenchError
 from grambench.report.cautions import cautions, totals
 from grambench.report.findings import findings, headline
@@ -18,7 +19,8 @@ def in_scratch(tmp_path, monkeypatch):
 
 
 def said(finding, records, **keys):
-    return findings(study(records, e=experiment("a", "b", findings=[finding], **keys)), "e")
+    results = study(records, e=experiment("a", "b", findings=[finding], **keys))
+    return [one.line for one in findings(results, "e")]
 
 
 @pytest.mark.parametrize(
@@ -68,7 +70,7 @@ def test_a_bad_sentence_is_refused_on_loading(finding, message):
 def test_the_headline_comes_first_and_stays_text():
     plan = experiment("a", headline=[{"about": "<i>", "says": "<u> {time a}"}], terms={"<s>": "x"})
     results = study(runs("e/a", 2), e=plan)
-    assert headline(results) == [("<i>", "<u> 2 s")]
+    assert [one.line for one in headline(results)] == ["<i>: <u> 2 s"]
     page = render_page(results, {})
     assert "&lt;u&gt; 2 s" in page.partition("</header>")[0] and "<dt>&lt;s&gt;" in page
     lines = notebook.Report("test").findings(show=False)
@@ -108,3 +110,11 @@ def test_numbers_may_have_an_exponent():
     (read,) = own.figures
     assert own.hypotheses[0].at_most == read.workers == 1000
     assert (read.network, read.reported) == (1e9, {"a": [100]})
+
+
+def test_what_others_reported_stands_in_a_table_and_not_among_the_findings():
+    finding = {"about": "B", "reported": "<9 s>", "says": "{time b} on {cores b}"}
+    assert said(finding, runs("e/b", 2)) == ["B: 2 s on 2 cores (reported: <9 s>)"]
+    page = render_page(read_results("test"), {})
+    assert page.count("2 s on 2 cores") == 1
+    assert '"they">&lt;9 s&gt;</td><td data-name="we">2 s on 2 cores<' in page

@@ -17,7 +17,7 @@ from grambench.report.cautions import cautions
 from grambench.report.figures import timeline
 from grambench.report.figures.drawing import Chart, house_style, render
 from grambench.report.page.render import render_page
-from grambench.report.page.runs import command
+from grambench.report.page.runs import run_command, study_command
 from grambench.report.prior_work import published
 from matplotlib.figure import Figure
 from test_report_support import SETTING, charts, experiment, runs, study, text
@@ -144,11 +144,19 @@ def test_a_figure_without_data_is_removed():
 
 
 def whole_study(status="ok"):
-    files = {name: EXPERIMENTS / f"{name}.yml" for name in ("letters", "baselines", "sizes")}
-    files |= {name: EXPERIMENTS / f"{name}.yml" for name in ("letters-java", "textbook", "workers")}
-    files |= {name: EXPERIMENTS / f"{name}.yml" for name in ("ngrams", "ngrams-java", "peers")}
-    files |= {name: EXPERIMENTS / f"{name}.yml" for name in ("headline", "advice", "full-size")}
-    files["tuning"] = EXPERIMENTS / "tuning.yml"
+    names = [
+        "letters",
+        "baselines",
+        "sizes",
+        "workers",
+        "ngrams",
+        "peers",
+        "costs",
+        "advice",
+        "full-size",
+        "tuning",
+    ]
+    files = {name: EXPERIMENTS / f"{name}.yml" for name in names}
     records = []
     for name, path in files.items():
         for one in load_experiment(path).configurations:
@@ -249,9 +257,37 @@ def test_the_page_says_only_what_holds_for_the_study():
 def test_each_run_has_the_command_that_repeats_it():
     setting = SETTING.model_copy(update={"engine": "native", "settings": {"a": "b c; rm"}})
     results = study(runs("e/a", 1), setting=setting, e=experiment("a"))
-    assert command(results, results.records[0]) == "grambench run e/a --name test"
+    assert run_command(results, results.records[0]) == "grambench run e/a --name test"
     results.closed = True
-    assert shlex.split(command(results, results.records[0]))[3:] == [
+    assert shlex.split(run_command(results, results.records[0]))[3:] == [
         *("--name", "my-test", "--cluster", "managed", "--scale", "1"),
         *("--engine", "native", "-D", "a=b c; rm"),
     ]
+
+
+def test_a_closed_study_says_when_an_experiment_ran_and_how_to_repeat_it():
+    results = study(runs("e/a", 10, 20), e=experiment("a"))
+    assert "grambench study e" not in render_page(results, {})
+    results.closed, results.repeats, results.once_beyond_s = True, 3, 300
+    command = "grambench study e --name my-test --cluster managed --scale 1 --repeats 3"
+    assert study_command(results, "e") == f"{command} --once-beyond 300"
+    section = render_page(results, {}).partition('id="question-e"')[2].partition("</section>")[0]
+    assert f"Measured on {results.records[0].started[:10]}." in section
+    assert "took 30 s in all" in section and command in section
+
+
+@pytest.mark.parametrize(
+    ("bounds", "shown"),
+    [
+        ({"at_least": 1}, "20 s against 10 s: 2×"),
+        ({"at_most": 10}, "80 s against 10 s: 8×"),
+        ({"at_most": 3}, "80 s against 10 s: 8×"),
+        ({"at_least": 3, "at_most": 7.9}, "20 s against 10 s: 2×"),
+    ],
+)
+def test_the_table_of_claims_shows_the_comparison_that_fits_least(bounds, shown):
+    claim = {"claim": "c", "kind": "ratio", "metric": "wall_s", "of": ["b", "c", "d"], "to": "a"}
+    times = {"a": 10, "b": 20, "c": 40, "d": 80}
+    records = [run for n, t in times.items() for run in runs(f"e/{n}", t, t * 1.01, t / 1.01)]
+    page = render_page(study(records, e=experiment(*times, hypotheses=[claim | bounds])), {})
+    assert page.partition('data-name="measured">')[2].startswith(shown)

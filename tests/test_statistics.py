@@ -15,7 +15,7 @@ from grambench.study.rounds import worth_a_round
 from scipy import stats
 from test_report_support import MACHINE, OTHER_MACHINE, SETTING, experiment, in_rounds, runs, study
 
-WITH, WITHOUT = (10.0, 13.1, 11.4), (12.1, 15.6, 13.9)  # the example of docs/statistics.md
+WITH, WITHOUT = (10.0, 13.1, 11.4), (12.1, 15.6, 13.9)  # the example of docs/method.md
 NORMAL = stats.norm.ppf(0.99)
 
 

@@ -9,7 +9,7 @@ from grambench.analysis.verdicts import verdicts
 from grambench.cli import main
 from grambench.errors import GrambenchError
 from grambench.formats.folder import StudyFolder
-from grambench.report.page.runs import command
+from grambench.report.page.runs import run_command
 from grambench.study.study import Study
 from scratch import write
 from test_report_support import SETTING, runs, study, text
@@ -85,7 +85,7 @@ def test_a_closed_study_takes_nothing_and_its_command_repeats_a_run_elsewhere(ca
     assert main(["study", "--name", "shut"]) == 2 and "is closed" in capsys.readouterr().err
     assert main(["run", "mine/a", "--name", "shut"]) == 0 and stored() == before
     results = read_results("shut")
-    words = command(results, results.records[0]).replace("mine/a", "mine.yml/a").split()
+    words = run_command(results, results.records[0]).replace("mine/a", "mine.yml/a").split()
     assert main(words[1:]) == 0 and Study("my-shut").setting.scale == 0.1
 
 

@@ -1,4 +1,4 @@
-"""Where a run's time went, and what would help. docs/settings.md is the manual."""
+"""Where a run's time went, and what would help. docs/tune.md is the manual."""
 
 from dataclasses import dataclass, field, replace
 

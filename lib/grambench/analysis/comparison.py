@@ -91,6 +91,25 @@ class Comparison:
         return OUTCOMES[self.ratio.within(*self.bounds)] if self.ratio else UNDECIDED
 
     @property
+    def room(self) -> float:
+        """How many times the ratio lies inside its nearer bound. Outside, it is under 1."""
+        if not (self.ratio and self.ratio.value):
+            return 0
+        (least, most), value = self.bounds, self.ratio.value
+        return min(value / least if least else math.inf, most / value)
+
+    @property
+    def measured(self) -> str:
+        """The evidence in short, such as "5 s against 10 s: 0.5× (0.4 to 0.6, 3 rounds)"."""
+        if not self.ratio:
+            return self._wrong_runs or self.obstacle or ""
+        if self.metric == "answer":
+            return "different answers" if self.ratio.differs else "the same answer"
+        above, below = (sample.mean if sample else None for sample in self.samples)
+        sides = f"{quantity(above, self.metric)} against {quantity(below, self.to_metric)}"
+        return f"{sides}: {self.ratio}"
+
+    @property
     def evidence(self) -> str:
         if not self.ratio:
             return f"{self._wrong_runs or self.obstacle}."
@@ -103,10 +122,10 @@ class Comparison:
         sides = f"{metric_words(self.metric)} of {above}, against {below}"
         if self.metric == "answer":
             return f"{sides}: {'different' if self.ratio.differs else 'the same'}."
-        return f"{sides}: {self.ratio}; claimed {self._bounds_words}."
+        return f"{sides}: {self.ratio}; claimed {self.claimed}."
 
     @property
-    def _bounds_words(self) -> str:
+    def claimed(self) -> str:
         (least, most), claim = self.bounds, self.claim
         if claim and claim.kind == "equal":
             return f"equal within {number(most)}×" if most > 1 else "equal"

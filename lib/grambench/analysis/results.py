@@ -58,6 +58,11 @@ class Series:
         return self.ok[0].input
 
     @property
+    def repeats(self) -> set[int]:
+        """How many good runs each configuration behind it has."""
+        return {len(self.ok)}
+
+    @property
     def status(self) -> str:
         return "ok" if self.ok else self.records[-1].status if self.records else "not run"
 
@@ -115,6 +120,10 @@ class Estimated(Series):
     @property
     def input(self) -> Input | None:
         return self.at.input if self.at else super().input
+
+    @property
+    def repeats(self) -> set[int]:
+        return {len(one.ok) for one in self.members}
 
     def sample(self, metric: str) -> Sample | None:
         samples = [found for one in self.members if (found := one.sample(metric))]
@@ -218,6 +227,8 @@ class Results:
     series: dict[str, Series]  # by configuration, in the order of the experiment files
     apart: list[Series]  # the runs that are not in the plan
     closed: bool = False
+    repeats: int = 1
+    once_beyond_s: float | None = None
 
     def __getitem__(self, configuration: str) -> Series:
         found = self.series.get(configuration) or self.estimates.get(configuration)
@@ -257,7 +268,8 @@ def gather(
             chosen[one.id] = one
     Pool(every)
     apart = [one for one in every if chosen.get(one.id) is not one]
-    return Results(name, study.setting, by_name, list(records), chosen, apart, study.closed)
+    how = study.closed, study.repeats, study.once_beyond_s
+    return Results(name, study.setting, by_name, list(records), chosen, apart, *how)
 
 
 def read_results(name: str) -> Results:

@@ -1,4 +1,4 @@
-"""A ratio of two samples, with its interval. docs/statistics.md explains the method."""
+"""A ratio of two samples, with its interval. docs/method.md explains the method."""
 
 import math
 from collections import defaultdict

@@ -30,6 +30,11 @@ class Verdict:
         """The outcome as it is shown. A target is no claim, so it is only met or missed."""
         return FOR_A_TARGET[self.outcome] if self.hypothesis.target else self.outcome
 
+    @property
+    def worst(self) -> Comparison:
+        """Of the comparisons with the claim's own outcome, the one that fits it least."""
+        return min((c for c in self.checks if c.outcome == self.outcome), key=lambda c: c.room)
+
     def next_look(self, check: Comparison) -> int | None:
         """After how many rounds to look at a comparison again. None if it gets no more."""
         if not check.ratio or check.ratio.counted or self.hypothesis.withdrawn:

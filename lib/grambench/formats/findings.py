@@ -9,7 +9,8 @@ from grambench.formats.hypotheses import check_names
 from grambench.formats.metrics import Metric, choose, known_metric
 
 PLACE = re.compile(r"\{([^{}]*)\}")
-SIDES = {"time": 1, "value": 1, "input": 1, "ratio": 2, "change": 2}  # the configurations of each
+# How many configurations each kind of place names.
+SIDES = {"time": 1, "value": 1, "input": 1, "cores": 1, "ratio": 2, "change": 2}
 
 
 class Place(NamedTuple):
@@ -24,7 +25,7 @@ def read_place(text: str) -> Place:
     kind, *words = text.split() or [""]
     sides = SIDES[choose("place", kind, SIDES)]
     names, metrics = words[:sides], words[sides:]
-    most_metrics = 0 if kind in ("time", "input") else 1
+    most_metrics = 0 if kind in ("time", "input", "cores") else 1
     if len(names) < sides or len(metrics) > most_metrics:
         form = " ".join([kind, *"AB"[:sides]])
         raise ValueError(f"write {{{text}}} as {{{form}}}, with the names of configurations")
@@ -35,6 +36,7 @@ class Finding(BaseModel, strict=True):
     says: str = ""
     about: str = ""  # words in front of it
     claim: str | None = None  # the name of a claim; it is shown only while that is supported
+    reported: str = ""  # what an earlier study found, to stand beside it
     # Without `says`: `of` against `to`, or the advice that the hypotheses follow.
     kind: Literal["contrast", "advice"] = "contrast"
     of: str = ""

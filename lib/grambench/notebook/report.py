@@ -28,7 +28,7 @@ from grambench.report.build import build_report
 from grambench.report.cautions import cautions, totals
 from grambench.report.figures.catalog import paint
 from grambench.report.figures.drawing import house_style
-from grambench.report.findings import findings, headline, in_one_line
+from grambench.report.findings import findings, headline
 from grambench.report.prediction import QUESTION, predict
 from grambench.report.views import TIMELINE, View, experiments_in_order, views_by_name
 
@@ -158,9 +158,9 @@ class Report:
     def findings(self, *, show: bool = True) -> list[str]:
         """The conclusions, and then what to be wary of."""
         results, only = self._results, self._only
-        lines = Lines(in_one_line(*pair) for pair in headline(results, only))
+        lines = Lines(said.line for said in headline(results, only))
         for name in experiments_in_order(results, only):
-            lines += findings(results, name)
+            lines += [said.line for said in findings(results, name)]
         if not lines:
             for name in experiments_in_order(results, only):
                 lines += _times(results, name)

@@ -1,6 +1,7 @@
 """The sentences that experiments declare, filled in from a study's records."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from grambench.analysis.comparison import SUPPORTED, Comparison
 from grambench.analysis.results import Results, Series
@@ -13,9 +14,27 @@ from grambench.report.advice_trials import first_advice, trials
 from grambench.report.views import experiments_in_order
 
 
+@dataclass(frozen=True)
+class Said:
+    """A finding, filled in."""
+
+    experiment: str
+    about: str
+    words: str
+    reported: str
+
+    @property
+    def line(self) -> str:
+        line = f"{self.about}: {self.words}" if self.about else self.words
+        return f"{line} (reported: {self.reported})" if self.reported else line
+
+
 def _value(place: Place, sides: list[Series], beside_a_ratio: bool) -> str | None:
     if place.kind == "input":
         return input_words(sides[0].ok)
+    if place.kind == "cores":
+        cores = sides[0].typical.machine.cores
+        return "1 core" if cores == 1 else f"{cores} cores"
     if place.kind in ("time", "value"):
         mean = sides[0].mean(place.metric)
         if mean and mean >= 60 and place.metric.endswith("_s") and beside_a_ratio:
@@ -77,24 +96,22 @@ def sentence(results: Results, experiment: str, finding: Finding) -> str | None:
     return _contrast(results, experiment, finding)
 
 
-def _said(results: Results, experiment: str, declared: Iterable[Finding]) -> list[tuple[str, str]]:
-    found = [(one.about, sentence(results, experiment, one)) for one in declared]
-    return [(about, words) for about, words in found if words]
-
-
-def headline(results: Results, only: str | None = None) -> list[tuple[str, str]]:
-    """What the page opens with: each sentence, with the words in front of it."""
+def _said(results: Results, experiment: str, declared: Iterable[Finding]) -> list[Said]:
     return [
-        pair
-        for name in experiments_in_order(results, only)
-        for pair in _said(results, name, results.experiments[name].headline)
+        Said(experiment, one.about, words, one.reported.strip())
+        for one in declared
+        if (words := sentence(results, experiment, one))
     ]
 
 
-def findings(results: Results, experiment: str) -> list[str]:
-    said = _said(results, experiment, results.experiments[experiment].findings or [])
-    return [in_one_line(*pair) for pair in said]
+def headline(results: Results, only: str | None = None) -> list[Said]:
+    """What the page opens with."""
+    return [
+        said
+        for name in experiments_in_order(results, only)
+        for said in _said(results, name, results.experiments[name].headline)
+    ]
 
 
-def in_one_line(about: str, words: str) -> str:
-    return f"{about}: {words}" if about else words
+def findings(results: Results, experiment: str) -> list[Said]:
+    return _said(results, experiment, results.experiments[experiment].findings or [])

@@ -126,7 +126,8 @@ def views_by_name(results: Results, only: str | None = None) -> dict[str, View]:
     pooled = [v for v in own if v.figure.kind == "timeline" and not v.figure.name]
     telling = [s.id for v in pooled if only in (None, v.experiment) for s in v.series if s.ok]
     figure = Figure(kind="timeline", title="Where a job's time goes", of=telling or ["*"])
-    found = {TIMELINE: View(results, only or "*", figure)}
+    told_by = {name.partition("/")[0] for name in telling}
+    found = {TIMELINE: View(results, only or (told_by.pop() if len(told_by) == 1 else "*"), figure)}
     # Where names clash, the experiment that was asked for keeps its own.
     for view in sorted(own, key=lambda view: view.experiment != only):
         name = view.name

@@ -77,7 +77,7 @@ hypotheses:
 figures:
   - name: crossing
     kind: fit
-    order: 3
+    order: 7
     title: Time against input, for one core and for 1 to 8 workers
     heading:
       claim: four-win
@@ -113,8 +113,9 @@ headline:
   - about: When it pays
     claim: four-win
     says: >
-      When disks are the limit. For the letters of {input letters-400MB-4}, four workers take
-      {time letters-400MB-4}, against {time letters-400MB-core} for one native core.
+      When disks are the limit: for the letters of {input letters-400MB-4}, four workers that share
+      {cores letters-400MB-4} take {time letters-400MB-4}, and the same Rust code on one core and one
+      such disk takes {time letters-400MB-core}.
 
 findings:
   - >

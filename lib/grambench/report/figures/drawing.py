@@ -205,7 +205,7 @@ def absentees(series: Sequence[Series], most: int = 6) -> str:
 
 
 def _repetitions(series: Sequence[Series]) -> str:
-    counts = sorted({len(one.ok) for one in series if one.ok})
+    counts = sorted({count for one in series if one.ok for count in one.repeats})
     if not counts:
         return "No run succeeded."
     if counts == [1]:

@@ -10,7 +10,7 @@ import jinja2
 
 from grambench.analysis import wording
 from grambench.analysis.results import Results
-from grambench.analysis.verdicts import estimate
+from grambench.formats.disks import slowed_sentence
 from grambench.report import cautions, tables
 from grambench.report.figures import timeline
 from grambench.report.figures.drawing import Chart
@@ -57,6 +57,7 @@ def render_page(
         "failures": cautions.failures(results),
         "cautions": cautions.doubts(results),
         "sections": shown,
+        "earlier": [said for section in shown for said in section.findings if said.reported],
         "terms": {term: meaning for own in terms for term, meaning in own.items()},
         "charts": {name: (charts[name][0], _base64(charts[name][1])) for name in drawn},
         "linked": {name: view for name, view in every.items() if name not in drawn},
@@ -68,7 +69,7 @@ def render_page(
         },
         "script": script,
         "script_hash": _base64(hashlib.sha256(script.encode()).digest()),
-        "estimate": estimate,
+        "slowed_sentence": slowed_sentence,
         "readable_table": tables.readable_table,
         "runs": runs,
         "timeline": timeline,

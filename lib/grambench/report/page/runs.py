@@ -1,6 +1,7 @@
-"""What the page says of one run."""
+"""What the page says of runs: their counters, their dates, and how to repeat them."""
 
 import shlex
+from collections.abc import Sequence
 
 from grambench.analysis.results import Results
 from grambench.formats.figures import flat
@@ -22,16 +23,33 @@ def options_words(run: Record) -> str:
     return ", ".join(f"{key}={value}" for key, value in flat(run.options).items())
 
 
-def command(results: Results, run: Record) -> str:
-    """The command that repeats it: in its study or, if that is closed, in one of the reader's."""
-    words, setting = ["grambench", "run", str(run.configuration), "--name"], results.setting
+def dates(runs: Sequence[Record]) -> str:
+    first, last = min(run.started[:10] for run in runs), max(run.started[:10] for run in runs)
+    return f"on {first}" if first == last else f"from {first} to {last}"
+
+
+def run_command(results: Results, run: Record) -> str:
+    return shlex.join(["grambench", "run", str(run.configuration), *_study_flags(results)])
+
+
+def study_command(results: Results, experiment: str) -> str:
+    words = ["grambench", "study", experiment, *_study_flags(results)]
+    words += ["--repeats", str(results.repeats)]
+    if results.once_beyond_s:
+        words += ["--once-beyond", f"{results.once_beyond_s:g}"]
+    return shlex.join(words)
+
+
+def _study_flags(results: Results) -> list[str]:
+    """For the study itself or, if that is closed, for one like it of the reader's."""
     if not results.closed:
-        return shlex.join([*words, results.name])
-    words += [f"my-{results.name}", "--cluster", setting.cluster]
+        return ["--name", results.name]
+    setting = results.setting
+    words = ["--name", f"my-{results.name}", "--cluster", setting.cluster]
     if setting.scale:
         words += ["--scale", f"{setting.scale:g}"]
     if setting.engine:
         words += ["--engine", setting.engine]
     for key, value in setting.settings.items():
         words += ["-D", f"{key}={value}"]
-    return shlex.join(words)
+    return words

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from grambench.analysis.results import Results, Series
 from grambench.analysis.verdicts import Verdict, judged
-from grambench.report.findings import findings
+from grambench.formats.records import Record
+from grambench.report.findings import Said, findings
 from grambench.report.views import View, experiments_in_order
 
 
@@ -12,10 +13,14 @@ from grambench.report.views import View, experiments_in_order
 class Section:
     name: str
     question: str
-    findings: list[str]
+    findings: list[Said]
     figures: list[str]
     verdicts: list[Verdict]
     series: list[Series]
+
+    @property
+    def runs(self) -> list[Record]:
+        return [run for one in self.series for run in one.records]
 
 
 def sections(results: Results, drawn: dict[str, View]) -> list[Section]:
