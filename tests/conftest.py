@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from grambench.hadoop.clusters.managed import daemons
+from grambench.system import console, workspace
 
 GRAMBENCH = Path(sys.executable).parent / "grambench"
 SWEEPING = "Cleaning up after a command that was killed.\n"
@@ -37,6 +38,17 @@ def grambench(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def quiet_sweeps(monkeypatch):
+    """A command in this process may clean up after a test beside it, too."""
+
+    def say(text):
+        if f"{text}\n" != SWEEPING:
+            console.say(text)
+
+    monkeypatch.setattr(workspace, "say", say)
 
 
 @pytest.fixture(scope="session", autouse=True)

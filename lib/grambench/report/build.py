@@ -45,11 +45,15 @@ def _write_tables(results: Results, folder: Path) -> list[str]:
         "fits": tables.fits_table(results),
     }
     for name in results.experiments:
+        own = {
+            "times": tables.readable_table(results.of(name)),
+            "matrix": matrix_table(results, name),
+            "letters": letters_table(results, name),
+            "effects": tables.effects_table(results, name),
+        }
         ran = any(one.records for one in results.of(name))
-        for_people[f"{name}-times"] = tables.readable_table(results.of(name) if ran else [])
-        for_people[f"{name}-matrix"] = matrix_table(results, name)
-        for_people[f"{name}-letters"] = letters_table(results, name)
-        for_people[f"{name}-effects"] = tables.effects_table(results, name)
+        for kind, table in own.items():
+            for_people[f"{name}-{kind}"] = table if ran else table.head(0)
     every = for_people | {  # these have too many columns for paper
         "runs": tables.runs_table(results),
         "summary": tables.summary_table(results.series.values()),

@@ -1,6 +1,6 @@
 question: >
   Does an earlier study's bundle of settings make n-grams 26 times as fast? The tasks are in Java, as
-  in that study. Stock Hadoop would take most of an hour, so its time is extended from fewer books.
+  in that study. To save time, stock Hadoop is extrapolated from fewer books.
 scale: 1
 
 defaults: {job: ngrams, n: 3, books: 1000, engine: hadoop-java, cluster: managed, profile: stock}
@@ -88,6 +88,9 @@ findings:
     Stock Hadoop starts a task for each book, and takes {time stock-30} for 30 books and
     {time stock-200} for 200. At that rate, 1,000 books would take {time stock}. With more cores it
     would start more tasks at once, so packing would gain less.
+  - >
+    Stock Hadoop also starts a second copy of a task that seems slow, and kills the one that loses.
+    The timeline shows those as killed.
   - "The whole bundle, against packed splits alone: {change bundle packed}."
   - about: The n-gram study
     reported: >
