@@ -24,8 +24,12 @@ KINDS = {
 }
 # Those that were missed, or are still open. docs/speed.md shows them too.
 NOT_MET = {
-    "Counting letters on one thread takes at most 2 times the time of cat.",
+    "With AVX2, letters on one thread take at most 3 times the time of cat.",
+    "With AVX-512, letters on one thread take at most 1.8 times the time of cat.",
     "For 1-grams, ClickHouse takes at least 4 times as long on two threads.",
+    "For 3-grams, ClickHouse takes at least 7 times as long on two threads.",
+    "For 5-grams, ClickHouse takes at least 7 times as long on two threads.",
+    "Counting letters on one thread takes at most 2 times the time of cat.",
     "For 3- and 5-grams, ClickHouse takes at least 7 times as long on two threads.",
     "Following the first rule on repeated spills helps, also without a combiner.",
     "Following the first rule on a single reducer helps, with Streaming on two cores.",

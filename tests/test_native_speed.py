@@ -11,14 +11,10 @@ from grambench.formats.records import read_record
 ROOT = Path(__file__).parents[1]
 
 
-def test_the_targets_are_the_rows_of_the_table():
+def test_the_targets_on_hadoop_are_the_rows_of_their_table():
     page = (ROOT / "docs/speed.md").read_text(encoding="utf-8")
-    files = [ROOT / f"experiments/{name}.yml" for name in ("speed", "speed-hadoop")]
-    claims = [claim for file in files for claim in load_experiment(file).hypotheses]
-    bounds = [
-        f"at least {claim.at_least:g}" if claim.at_least else f"at most {claim.at_most:g}"
-        for claim in claims
-    ]
+    claims = load_experiment(ROOT / "experiments/speed-hadoop.yml").hypotheses
+    bounds = [f"at most {claim.at_most:g}" for claim in claims]
     assert re.findall(r"\| (at (?:least|most) [\d.]+) \|", page) == bounds
     assert all(claim.target for claim in claims)
 

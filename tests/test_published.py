@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from grambench.analysis.comparison import UNDECIDED
 from grambench.analysis.results import read_results
-from grambench.analysis.verdicts import judged
+from grambench.analysis.verdicts import judged, verdicts
 from grambench.formats.experiments import load_experiment
 from grambench.report.findings import headline
 from grambench.report.views import named_by, views_by_name
@@ -81,7 +81,7 @@ def test_the_tests_on_java_tasks_are_the_21_on_python_tasks():
 def test_each_claim_names_a_figure_with_its_runs_and_its_measure(stored):
     known = views_by_name(stored)
     shows = {"memory-counters": ["physical_bytes", "virtual_bytes"], "part-sizes": ["largest_part"]}
-    for verdict in judged(stored):
+    for verdict in verdicts(stored):
         claim = verdict.hypothesis
         view = known[named_by(claim, verdict.experiment, known)]
         if view.figure.kind != "hypotheses":

@@ -46,14 +46,13 @@ def _write_tables(results: Results, folder: Path) -> list[str]:
     }
     for name in results.experiments:
         own = {
-            "times": tables.readable_table(results.of(name)),
-            "matrix": matrix_table(results, name),
-            "letters": letters_table(results, name),
-            "effects": tables.effects_table(results, name),
+            f"{name}-times": tables.readable_table(results.of(name)),
+            f"{name}-matrix": matrix_table(results, name),
+            f"{name}-letters": letters_table(results, name),
+            f"{name}-effects": tables.effects_table(results, name),
         }
         ran = any(one.records for one in results.of(name))
-        for kind, table in own.items():
-            for_people[f"{name}-{kind}"] = table if ran else table.head(0)
+        for_people |= {stem: table if ran else table.head(0) for stem, table in own.items()}
     every = for_people | {  # these have too many columns for paper
         "runs": tables.runs_table(results),
         "summary": tables.summary_table(results.series.values()),
