@@ -40,15 +40,17 @@ def grambench(tmp_path):
     return run
 
 
-@pytest.fixture(autouse=True)
-def quiet_sweeps(monkeypatch):
+@pytest.fixture(scope="session", autouse=True)
+def quiet_sweeps():
     """A command in this process may clean up after a test beside it, too."""
 
     def say(text):
         if f"{text}\n" != SWEEPING:
             console.say(text)
 
-    monkeypatch.setattr(workspace, "say", say)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(workspace, "say", say)
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)
