@@ -19,7 +19,7 @@ from grambench.analysis.wording import machine_words, quantity, versions, with_r
 from grambench.formats.disks import limit, slowed_sentence
 from grambench.report import findings, fits
 from grambench.report.cautions import totals
-from grambench.report.page.runs import dates
+from grambench.report.page.runs import dates, total_time
 from grambench.report.prediction import predict
 from grambench.report.prior_work.earlier_tests import earlier_checks
 from grambench.report.views import experiments_in_order, views_by_name
@@ -101,8 +101,8 @@ def circumstances(results: Results) -> str:
     rows = []
     for name in experiments_in_order(results):
         if runs := [run for one in results.of(name) for run in one.ok]:
-            time = quantity(sum(run.wall_s or 0 for run in runs), "wall_s")
-            rows.append((f"`{name}`", len(runs), time, dates(runs), machine_words(runs[0].machine)))
+            machine = machine_words(runs[0].machine)
+            rows.append((f"`{name}`", len(runs), total_time(runs), dates(runs), machine))
     return (
         f"{table('experiment|runs|which took|made|machine', rows)}\n\n"
         f"They ran on {versions(results.records)}. {' '.join(totals(results))}"

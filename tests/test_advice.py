@@ -275,19 +275,19 @@ def test_start_up():
 def test_the_embedded_runners_start_up_is_what_its_tasks_leave():
     packed = untimed(wall_s=36.4, task_span_s=33, emitted=100, keys=90, splits=1, reducers=1)
     found = explain_record(record(packed, size=MB))
-    assert found.account[1].endswith("1 reducer(s): start-up 3.4 s, tasks 33 s.")
+    assert found.account[1].endswith("1 reducer: start-up 3.4 s, tasks 33 s.")
     assert found.advice == []
 
 
 def test_a_record_without_times_of_tasks_is_told_no_start_up():
     packed = untimed(wall_s=36.4, emitted=100, keys=90, splits=1, reducers=1)
     found = explain_record(record(packed, size=MB))
-    assert found.account[1].endswith("1 reducer(s). Its tasks were not timed.")
+    assert found.account[1].endswith("1 reducer. Its tasks were not timed.")
     assert found.advice == []
     packed.wall_s = 4
     (advice,) = explain_record(record(packed, size=MB)).advice
     assert advice.evidence == (
-        "Start-up probably outweighs the work: 1 job(s) took only 4 s, "
+        "Start-up probably outweighs the work: 1 job took only 4 s, "
         "and starting one usually takes about 2.5 s."
     )
 
@@ -383,11 +383,22 @@ def test_waiting_in_the_queue_is_not_start_up():
     assert advised(job(late, queue_s=495)) == []
 
 
+def test_the_time_of_a_map_that_died_with_its_worker_is_not_start_up():
+    again = maps()
+    for task in again:
+        task.start_s, task.end_s = 40, 60
+    died = Task(attempt="m_0_9", kind="map", status="killed", start_s=5, end_s=39)
+    assert Facts(job([died, *again])).phases.map_s == 55
+
+
 def test_retries_are_told():
     retried = job()
     retried.tasks.append(Task(attempt="m_0_9", kind="map", status="failed", start_s=10, end_s=17))
     retried.tasks.append(Task(attempt="r_0_1", kind="reduce", status="killed"))
-    assert "1 attempt(s) failed and 0 were killed, after 7 s" in explain_job(retried).account[1]
+    assert (
+        "1 attempt did not finish (1 failed, 0 killed), after 7 s"
+        in explain_job(retried).account[1]
+    )
 
 
 def test_a_run_that_failed_or_had_no_job_gets_no_advice():

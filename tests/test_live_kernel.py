@@ -163,7 +163,7 @@ def test_a_misspelt_parameter_is_named_and_later_variables_are_left_alone(kernel
     assert kernel.error(check).startswith("No parameter called 'repeat'. Choose from: experiment")
     for cell in ("repeats = 3", "experiment = 'tiny'", "scales = [1, 2]", check, MAKE):
         kernel.run(cell)
-    assert "with 3 run(s) of each" in kernel.run("m.plan()").text
+    assert "with 3 runs of each" in kernel.run("m.plan()").text
 
 
 def test_a_corpus_beside_the_notebook_works_twice_and_no_folder_changes(kernel):
@@ -261,7 +261,7 @@ def test_a_class_takes_along_what_it_uses_from_earlier_cells(kernel):
     answer = kernel.run("print(dict(run.answer.values))").stdout
     assert answer == "{'&lt;OLD&gt;': 2, 'FOX': 4, 'HEN': 2}\n"
     assert kernel.run('print(run.counters.loc["Words: kept", "Job"])').stdout == "4\n"
-    assert "reducer(s): start-up" in kernel.run("run.advice").text
+    assert re.search("reducers?: start-up", kernel.run("run.advice").text)
 
 
 def test_what_cannot_travel_is_named(kernel):

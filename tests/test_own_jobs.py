@@ -168,7 +168,7 @@ def test_scripts_run_as_students_save_them(grambench):
         *("--combiner", "python 'hw/my reducer.py'", "-i", "books", "--profile", "tuned"),
     )
     assert counts(done.stdout) == {word: n for word, n in WORDS.items() if word != "the"}
-    assert "1 map task(s)" in done.stderr  # packed
+    assert "1 map task," in done.stderr  # packed
     assert counter(done.stderr, "Combine output records") == len(WORDS) - 1
 
 

@@ -258,7 +258,7 @@ def test_each_run_has_the_command_that_repeats_it():
     setting = SETTING.model_copy(update={"engine": "native", "settings": {"a": "b c; rm"}})
     results = study(runs("e/a", 1), setting=setting, e=experiment("a"))
     assert run_command(results, results.records[0]) == "grambench run e/a --name test"
-    results.closed = True
+    results.study.closed = True
     assert shlex.split(run_command(results, results.records[0]))[3:] == [
         *("--name", "my-test", "--cluster", "managed", "--scale", "1"),
         *("--engine", "native", "-D", "a=b c; rm"),
@@ -268,7 +268,7 @@ def test_each_run_has_the_command_that_repeats_it():
 def test_a_closed_study_says_when_an_experiment_ran_and_how_to_repeat_it():
     results = study(runs("e/a", 10, 20), e=experiment("a"))
     assert "grambench study e" not in render_page(results, {})
-    results.closed, results.repeats, results.once_beyond_s = True, 3, 300
+    results.study.closed, results.study.repeats, results.study.once_beyond_s = True, 3, 300
     command = "grambench study e --name my-test --cluster managed --scale 1 --repeats 3"
     assert study_command(results, "e") == f"{command} --once-beyond 300"
     section = render_page(results, {}).partition('id="question-e"')[2].partition("</section>")[0]

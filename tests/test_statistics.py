@@ -10,10 +10,11 @@ from grambench.analysis.results import Pool, Results, Series, fair_ratio
 from grambench.analysis.stats import Sample, ratio
 from grambench.analysis.verdicts import verdicts
 from grambench.formats.experiments import Experiment
+from grambench.formats.folder import StudyFile
 from grambench.formats.hypotheses import Claim
 from grambench.study.rounds import worth_a_round
 from scipy import stats
-from test_report_support import MACHINE, OTHER_MACHINE, SETTING, experiment, in_rounds, runs, study
+from test_report_support import MACHINE, OTHER_MACHINE, experiment, in_rounds, runs, study
 
 WITH, WITHOUT = (10.0, 13.1, 11.4), (12.1, 15.6, 13.9)  # the example of docs/method.md
 NORMAL = stats.norm.ppf(0.99)
@@ -128,7 +129,7 @@ def shares(truth: float, bound: float, studies: int) -> Counter:
         for n in range(5)
     ]
     plan = Experiment.model_construct(name="e", hypotheses=claims)
-    world = random.Random(0), Results("", SETTING, {"e": plan}, [], {}, []), *runs("e/a", 1)
+    world = random.Random(0), Results("", StudyFile(), {"e": plan}, [], {}, []), *runs("e/a", 1)
     found = Counter(outcome for _ in range(studies) for outcome in simulated_study(truth, *world))
     return Counter({outcome: count / found.total() for outcome, count in found.items()})
 

@@ -89,6 +89,11 @@ def test_a_closed_study_takes_nothing_and_its_command_repeats_a_run_elsewhere(ca
     assert main(words[1:]) == 0 and Study("my-shut").setting.scale == 0.1
 
 
+def test_a_study_names_the_cluster_that_its_runs_will_use(capsys):
+    assert main(["study", "costs", "--dry-run"]) == 0
+    assert "Study quick: synthetic text, on the managed cluster." in capsys.readouterr().err
+
+
 def test_study_goes_on_with_its_own_experiment_which_reads_what_it_says(capsys):
     (record,) = complete(
         experiment({"name": "a", "engine": "native", "job": "letters", "size": 5000})

@@ -100,7 +100,7 @@ def test_a_short_budget_decides_the_cheap_claim_and_the_next_one_goes_on(machine
 def test_a_budget_also_limits_the_first_runs(capsys):
     experiment("e", "abcd")
     assert sum(counts(study("e.yml", "--budget", "15s")).values()) == 2
-    assert "before 2 configuration(s) had a run" in capsys.readouterr().out
+    assert "before 2 configurations had a run" in capsys.readouterr().out
 
 
 def test_a_round_that_an_interrupt_cut_short_is_made_up_for(machine):

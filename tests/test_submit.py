@@ -122,7 +122,7 @@ def test_a_plain_main_gets_keys_files_and_names_and_keeps_its_reducers(kind, tmp
     )
     assert rows == ["Brontë, C. (1847).txt\t7 9 4", "x_a_b_1_.gz.txt\t7 9 4"]
     assert (record.reducers, record.settings["mapreduce.job.reduces"]) == (2, "2")
-    assert "ran with 2 reducer(s), not 4" in capsys.readouterr().err
+    assert "had its reducers set to 2, not 4" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("kind", KINDS, indirect=True)

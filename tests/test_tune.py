@@ -63,7 +63,7 @@ def test_it_keeps_what_helps_drops_what_changes_the_answer_and_confirms(made_up,
     said = tune(capsys)
     assert ran()[:2] == ["untuned", "try.pack"]
     assert sorted(ran()[-6:]) == ["step-0"] * 3 + ["step-1"] * 3
-    assert "Dropped: 2 reducer(s). It changed the answer." in said and "CPU time" not in said
+    assert "Dropped: 2 reducers. It changed the answer." in said and "CPU time" not in said
     assert "Tuned, the job is 4× faster (4 to 4, 3 rounds)" in said
     assert "  grambench job examples/word_count.py -i books --pack --split-size " in said
     before = ran()
@@ -129,4 +129,4 @@ def test_it_names_a_change_whose_gain_the_new_runs_do_not_show(made_up, capsys):
     made_up["seconds"] = seconds
     said = tune(capsys, "--budget", "1h")
     assert "Tuned, the job is 4× faster" in said
-    assert "showed no clear gain of their own: 2 reducer(s)." in said
+    assert "showed no clear gain of their own: 2 reducers." in said

@@ -1,4 +1,4 @@
-"""Sizes and durations, as people write and read them."""
+"""Sizes, durations and counts, as people write and read them."""
 
 import re
 
@@ -33,3 +33,7 @@ def format_seconds(seconds: float) -> str:
     if seconds >= 600:
         return f"{seconds / 60:.0f} min"
     return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
+
+
+def so_many(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"

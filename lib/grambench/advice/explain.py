@@ -8,7 +8,7 @@ from grambench.advice.maps import missing_combiner, repeated_spills, tiny_splits
 from grambench.advice.reducers import single_reducer, skewed_reducers
 from grambench.formats.disks import in_full
 from grambench.formats.records import OWN_COMMAND, Job, Record, task_seconds
-from grambench.units import format_seconds
+from grambench.units import format_seconds, so_many
 
 RULES = (
     tiny_splits,
@@ -105,7 +105,7 @@ def _start_up(jobs: list[Facts]) -> Advice | None:
         )
     else:
         evidence = (
-            f"Start-up probably outweighs the work: {len(jobs)} job(s) took only "
+            f"Start-up probably outweighs the work: {so_many(len(jobs), 'job')} took only "
             f"{format_seconds(start_s + work_s)}, and starting one usually takes about "
             f"{format_seconds(EMBEDDED_START_S if first.embedded else YARN_START_S)}."
         )
@@ -130,8 +130,8 @@ def _account(facts: Facts) -> list[str]:
     if not phases:
         if not job.counters:
             return [f"{took}."]
-        reducers = "its" if job.reducers is None else job.reducers
-        took += f" for {job.splits or 'its'} map task(s) and {reducers} reducer(s)"
+        if job.splits and job.reducers is not None:
+            took += f" for {so_many(job.splits, 'map task')} and {so_many(job.reducers, 'reducer')}"
         if not facts.timed:
             return [f"{took}. Its tasks were not timed."]
         return [
@@ -156,7 +156,8 @@ def _account(facts: Facts) -> list[str]:
     if lost:
         failed = sum(task.status == "failed" for task in lost)
         lines.append(
-            f"{failed} attempt(s) failed and {len(lost) - failed} were killed, after "
+            f"{so_many(len(lost), 'attempt')} did not finish ({failed} failed, "
+            f"{len(lost) - failed} killed), after "
             f"{format_seconds(sum(map(task_seconds, lost)))} of task time in all."
         )
     return lines

@@ -71,11 +71,11 @@ class Facts:
     @cached_property
     def phases(self) -> Phases | None:
         timed = [t for t in self.job.tasks or [] if t.start_s is not None and t.end_s is not None]
-        # A speculative twin may be killed after its phase is over.
-        timed = [task for task in timed if task.status != "killed"] or timed
         if not timed:
             return None
         first = min(task.start_s or 0 for task in timed)
+        # A speculative twin may be killed after its phase is over.
+        timed = [task for task in timed if task.status != "killed"] or timed
         mapped = max([first, *(task.end_s or 0 for task in timed if task.kind == "map")])
         reducers = [task for task in timed if task.kind == "reduce"]
         last = max([mapped, *(task.end_s or 0 for task in reducers)])

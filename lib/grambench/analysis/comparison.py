@@ -106,8 +106,9 @@ class Comparison:
         if self.metric == "answer":
             return "different answers" if self.ratio.differs else "the same answer"
         above, below = (sample.mean if sample else None for sample in self.samples)
-        sides = f"{quantity(above, self.metric)} against {quantity(below, self.to_metric)}"
-        return f"{sides}: {self.ratio}"
+        of = quantity(above, self.metric, beside_a_ratio=True)
+        to = quantity(below, self.to_metric, beside_a_ratio=True)
+        return f"{of} against {to}: {self.ratio}"
 
     @property
     def evidence(self) -> str:

@@ -16,7 +16,7 @@ from grambench.formats.experiments import Configuration, Experiment
 from grambench.formats.figures import flat, values_of
 from grambench.formats.folder import StudyFile, StudyFolder
 from grambench.formats.metrics import is_exact, read_metric
-from grambench.formats.records import Input, Record, Setting, group_series, run_key
+from grambench.formats.records import Input, Record, group_series, run_key
 from grambench.units import format_seconds, parse_size
 
 LENGTHS_S = (0.1, 10)  # a shorter run is far noisier, so these limits part the pools of noise
@@ -221,14 +221,11 @@ def fair_ratio(above: Series, below: Series, metric: str = "wall_s") -> Ratio | 
 @dataclass
 class Results:
     name: str
-    setting: Setting
+    study: StudyFile
     experiments: dict[str, Experiment]
     records: list[Record]
     series: dict[str, Series]  # by configuration, in the order of the experiment files
     apart: list[Series]  # the runs that are not in the plan
-    closed: bool = False
-    repeats: int = 1
-    once_beyond_s: float | None = None
 
     def __getitem__(self, configuration: str) -> Series:
         found = self.series.get(configuration) or self.estimates.get(configuration)
@@ -268,8 +265,7 @@ def gather(
             chosen[one.id] = one
     Pool(every)
     apart = [one for one in every if chosen.get(one.id) is not one]
-    how = study.closed, study.repeats, study.once_beyond_s
-    return Results(name, study.setting, by_name, list(records), chosen, apart, *how)
+    return Results(name, study, by_name, list(records), chosen, apart)
 
 
 def read_results(name: str) -> Results:

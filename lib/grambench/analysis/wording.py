@@ -43,12 +43,16 @@ def metric_words(metric: str) -> str:
     return f"Job {job}: {words}" if job else words.capitalize()
 
 
-def setting_words(setting: Setting) -> str:
-    """Such as "the corpus books at scale 1, on the managed cluster"."""
+def setting_words(setting: Setting, clusters: Iterable[str | None] | None = None) -> str:
+    """Such as "the corpus books at scale 1, on the managed cluster".
+
+    `clusters` are those of the runs: one that needs YARN starts it, whatever the study's own is.
+    """
     words = f"the corpus {setting.corpus}" if setting.corpus else "synthetic text"
     if setting.scale:
         words += f" at scale {setting.scale:g}"
-    words += f", on the {setting.cluster} cluster" if setting.cluster else ", without Hadoop"
+    used = sorted(set(filter(None, [setting.cluster] if clusters is None else clusters)))
+    words += f", on the {' and the '.join(used)} cluster" if used else ", without Hadoop"
     if setting.engine:
         words += f", with the engine {setting.engine}"
     if setting.settings:
@@ -56,13 +60,14 @@ def setting_words(setting: Setting) -> str:
     return words
 
 
-def quantity(value: float | None, metric: str) -> str:
+def quantity(value: float | None, metric: str, beside_a_ratio: bool = False) -> str:
     if value is None:
         return "not measured"
     if metric == "answer":
         return f"digest {int(value):012x}"
     if metric.endswith("_s"):
-        return format_seconds(value)
+        # Whole minutes would not divide to the ratio.
+        return f"{number(value)} s" if beside_a_ratio and value >= 60 else format_seconds(value)
     return format_size(value) if metric.endswith("_bytes") else number(value)
 
 

@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _whereabouts(pid: int) -> str:
-    return f"process {pid}, on core(s) {' '.join(map(str, sorted(os.sched_getaffinity(pid))))}"
+    return f"process {pid}, cores: {' '.join(map(str, sorted(os.sched_getaffinity(pid))))}"
 
 
 def run(args: argparse.Namespace) -> int:

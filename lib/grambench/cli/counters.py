@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from grambench.formats.counters import shown_counters
 from grambench.system.console import say
-from grambench.units import format_seconds
+from grambench.units import format_seconds, so_many
 
 if TYPE_CHECKING:
     from grambench.formats.records import Job
@@ -15,9 +15,9 @@ def show_counters(jobs: Sequence["Job"], wall_s: float | None) -> None:
     from grambench.hadoop.job.failure import as_shown
 
     for job in jobs:
-        tasks = f"{job.splits or 0:,} map task(s)"
+        tasks = so_many(job.splits or 0, "map task")
         if job.reducers is not None:
-            tasks += f", {job.reducers:,} reducer(s)"
+            tasks += f", {so_many(job.reducers, 'reducer')}"
         say(as_shown(f"{job.name}: {format_seconds(job.wall_s)}, {tasks}"))
         for name, number in shown_counters(job).items():
             if number is not None:

@@ -68,7 +68,7 @@ def _show(where: str, series: list["Record"], new: list["Record"]) -> None:
     last = series[-1]
     print(f"\n{where}: {last.configuration} on {last.engine}, {last.machine.cpu}")
     if last.setting:
-        print(setting_words(last.setting.model_copy(update={"cluster": last.cluster or ""})))
+        print(setting_words(last.setting, [last.cluster]))
     if slowed := in_full(last):
         print(slowed)
     print(f"  {'started (UTC)':<21}{'status':<8}{'time':>9}{'memory':>10}  splits")

@@ -11,6 +11,7 @@ from grambench.formats.records import Record
 from grambench.hadoop.cluster import Cluster
 from grambench.hadoop.clusters import cluster_for
 from grambench.options import Options
+from grambench.units import so_many
 
 PACK = "pack the files"
 COMPRESS = "mapreduce.map.output.compress"
@@ -62,7 +63,7 @@ def _of_splits(facts: Facts, run: Record, may_pack: bool) -> Iterator[Change]:
     if files > maps and may_pack and not run.options.get("pack"):
         yield Change("pack", PACK, {"pack": True, **even}, "tiny-splits")
     elif files <= maps or run.options.get("pack"):
-        yield Change("splits", f"cut the input into {maps} split(s)", even, "tiny-splits")
+        yield Change("splits", f"cut the input into {so_many(maps, 'split')}", even, "tiny-splits")
 
 
 def _of_the_shuffle(facts: Facts, run: Record) -> Iterator[Change]:
@@ -80,7 +81,7 @@ def _of_the_shuffle(facts: Facts, run: Record) -> Iterator[Change]:
     if sum(job.counter("Reduce shuffle bytes") or 0 for job in run.jobs) < SMALL_SHUFFLE:
         return
     if facts.job.reducers != facts.slots:
-        label = f"{facts.slots} reducer(s)"
+        label = so_many(facts.slots, "reducer")
         yield Change("reducers", label, {"reducers": facts.slots}, "single-reducer")
     if facts.job.settings.get(COMPRESS) == "true":
         yield Change("compress", "no compression", {"settings": {COMPRESS: "false"}})

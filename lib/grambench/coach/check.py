@@ -17,6 +17,7 @@ from grambench.hadoop.clusters.warm import embedded_jar
 from grambench.hadoop.keys import REDUCERS_KEY
 from grambench.hadoop.settings.checks import current_names
 from grambench.system.workspace import open_workspace
+from grambench.units import so_many
 
 Watcher = Callable[[Tried], None]
 FLOAT_TOLERANCE = 1e-4  # Java's float holds seven digits, and a long sum loses three of them
@@ -125,9 +126,8 @@ class _Checking:
         reducers = max((job.reducers or 0 for job in self.plain.jobs), default=1)
         if (splits or 1, reducers) == (1, 1):
             return trials.PLAIN.about
-        return (
-            f"{splits} split(s) and {reducers} reducer(s), the fewest that it allows; no combiner"
-        )
+        tasks = f"{so_many(splits or 1, 'split')} and {so_many(reducers, 'reducer')}"
+        return f"{tasks}, the fewest that it allows; no combiner"
 
     def _try_three_at_once(self) -> None:
         """A right job passes them in one run. Only a wrong one needs each alone, for its cause."""

@@ -19,7 +19,7 @@ from grambench.corpus.mirror import CATALOG_PATH, mirror_root
 from grambench.corpus.prepare import Outcome, prepare
 from grambench.errors import GrambenchError, UsageError
 from grambench.system.console import say, warn
-from grambench.units import format_size
+from grambench.units import format_size, so_many
 
 
 def run_generate(args: argparse.Namespace) -> int:
@@ -33,7 +33,7 @@ def run_generate(args: argparse.Namespace) -> int:
             progress=bar.update,
         )
     size = format_size(sum(path.stat().st_size for path in paths))
-    say(f"Wrote {size} of synthetic text to {args.output}, in {_some(len(paths), 'file')}.")
+    say(f"Wrote {size} of synthetic text to {args.output}, in {so_many(len(paths), 'file')}.")
     return 0
 
 
@@ -46,7 +46,9 @@ def run_fetch(args: argparse.Namespace) -> int:
             address = args.catalog or f"{mirror}/{CATALOG_PATH}"
             books = in_language(load_catalog(address, args.output, downloader), args.language)
         total = min(count or len(books), len(books))
-        say(f"Fetching {_some(total, 'book')} from {mirror}. If it stops, run it again to resume.")
+        say(
+            f"Fetching {so_many(total, 'book')} from {mirror}. If it stops, run it again to resume."
+        )
         with tqdm(total=total, unit="book", disable=None, leave=False) as bar:
             result = fetch(
                 shelf,
@@ -95,9 +97,11 @@ def _report_fetched(result: Fetched, folder: Path, wanted: int) -> None:
     if result.stopped:
         raise GrambenchError(f"Stopped early. {result.stopped} Books in hand are kept.")
     if result.failed:
-        raise GrambenchError(f"{_some(len(result.failed), 'book')} failed; run it again to retry.")
+        raise GrambenchError(
+            f"{so_many(len(result.failed), 'book')} failed; run it again to retry."
+        )
     if result.in_hand < wanted:
-        raise GrambenchError(f"Only {result.in_hand:,} of {_some(wanted, 'book')} could be had.")
+        raise GrambenchError(f"Only {result.in_hand:,} of {so_many(wanted, 'book')} could be had.")
 
 
 def _report_prepared(outcomes: list[Outcome], folder: Path) -> None:
@@ -112,9 +116,9 @@ def _report_prepared(outcomes: list[Outcome], folder: Path) -> None:
     size = format_size(sum(outcome.bytes for outcome in written))
     formats = Counter(outcome.format for outcome in written)
     kinds = "".join(f", {count:,} {kind}" for kind, count in formats.items() if kind != "plain")
-    say(f"Wrote {_some(len(written), 'file')} ({size}{kinds}) to {folder}.")
+    say(f"Wrote {so_many(len(written), 'file')} ({size}{kinds}) to {folder}.")
     if present := sum(outcome.status == "present" for outcome in outcomes):
-        say(f"Left {_some(present, 'file')} from an earlier run unchanged.")
+        say(f"Left {so_many(present, 'file')} from an earlier run unchanged.")
     skipped = [outcome for outcome in outcomes if outcome.status == "skipped"]
     for reason, count in Counter(outcome.note for outcome in skipped).items():
         example = next(outcome.label for outcome in skipped if outcome.note == reason)
@@ -122,7 +126,7 @@ def _report_prepared(outcomes: list[Outcome], folder: Path) -> None:
     say(f"Every file is listed in {folder / manifest.NAME}.")
     if failures := [outcome.note for outcome in outcomes if outcome.status == "failed"]:
         raise GrambenchError(
-            "\n  ".join([f"{_some(len(failures), 'file')} could not be prepared:", *failures])
+            "\n  ".join([f"{so_many(len(failures), 'file')} could not be prepared:", *failures])
             + "\nTo add only what is missing, repeat the command with --add "
             "(and --encoding NAME, where that is the cause)."
         )
@@ -138,7 +142,3 @@ def _above_bar(tell: Callable[[str], None]) -> Callable[[str], None]:
             tell(message)
 
     return tell_clearly
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -21,6 +21,7 @@ from grambench.notebook.run import JobRun
 from grambench.report.views import figures_of
 from grambench.system.console import say
 from grambench.system.kernel import status_line
+from grambench.units import so_many
 
 if TYPE_CHECKING:  # the functions import from study/, so that a Report loads no engine
     from grambench.study.plan import Planned
@@ -93,16 +94,15 @@ class Measurement:
         from grambench.study.plan import clusters_of
 
         if not self._measure:
-            own, setting = self._stored(), read_results(self._name).setting
+            own, setting = self._stored(), read_results(self._name).study.setting
             note = f"Nothing is measured here. This reads the study {self._name}, which ran on"
             show(Lines([own.question, f"{note} {setting_words(setting)}."]))
             return
         study, _, experiment, plan = self._open()
-        setting, clusters = plan[0].setting if plan else study.setting, clusters_of(plan)
-        where = setting_words(setting.model_copy(update={"cluster": " and the ".join(clusters)}))
+        where = setting_words(plan[0].setting if plan else study.setting, clusters_of(plan))
         before = [
             experiment.question,
-            f"It runs on {where}, with {study.repeats} run(s) of each.",
+            f"It runs on {where}, with {so_many(study.repeats, 'run')} of each.",
             *self._notes,
         ]
         show(Lines(before), {"text/plain": dry_run(study, plan)})

@@ -13,6 +13,7 @@ from grambench.notebook.output import picture
 from grambench.report.figures import drawing
 from grambench.report.figures.drawing import BLUE, GREEN, GREY, ORANGE, PINK, SKY, house_style
 from grambench.report.figures.timeline import draw_tasks, spans
+from grambench.units import so_many
 
 COLOURS = (BLUE, ORANGE, GREEN, PINK, SKY, drawing.RED)
 UNTIMED = (
@@ -93,7 +94,8 @@ def timeline(name: str, record: Record) -> Figure | None:
     figure, (panel,) = drawing.panels(2.8, width=10)
     start = 0.0
     for number, job in enumerate(record.jobs):
-        label = f"{job.name}: {quantity(job.wall_s, 'wall_s')}, {job.splits} map task(s)"
+        maps = so_many(job.splits or 0, "map task")
+        label = f"{job.name}: {quantity(job.wall_s, 'wall_s')}, {maps}"
         colour, label = COLOURS[number % len(COLOURS)], drawing.printable(label, 60)
         panel.axvspan(start, start + job.wall_s, color=colour, alpha=0.2, lw=0, label=label)
         start += job.wall_s

@@ -9,6 +9,7 @@ from grambench.analysis.verdicts import verdicts
 from grambench.analysis.wording import quantity
 from grambench.formats.records import BUSY_CORES
 from grambench.report.views import named_by, views_by_name
+from grambench.units import so_many
 
 BAD = ("failed", "wrong")
 
@@ -55,9 +56,10 @@ def doubts(results: Results, only: str | None = None) -> list[str]:
     samples = (one.sample("wall_s") for one in series)
     if assumed := sum(one.noise.is_assumed for one in samples if one and one.noise):
         found.append(
-            f"Too few runs were repeated to measure the noise of {assumed} configuration(s). Their "
-            f"intervals assume {ASSUMED_FOR_TIME:.0%} for time and {ASSUMED_FOR_MEMORY:.0%} for "
-            "memory. With three repeats, they are measured."
+            "Too few runs were repeated to measure the noise of "
+            f"{so_many(assumed, 'configuration')}. Their intervals assume {ASSUMED_FOR_TIME:.0%} "
+            f"for time and {ASSUMED_FOR_MEMORY:.0%} for memory. "
+            "With three repeats, they are measured."
         )
     if busy := [run for run in runs if (run.busy_cores or 0) > BUSY_CORES]:
         found.append(

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from grambench.analysis.comparison import SUPPORTED, Comparison
 from grambench.analysis.results import Results, Series
-from grambench.analysis.stats import number
 from grambench.analysis.verdicts import judge
 from grambench.analysis.wording import input_words, quantity, with_range, work_words
 from grambench.formats.findings import PLACE, Finding, Place, read_place
 from grambench.formats.hypotheses import full_name
 from grambench.report.advice_trials import first_advice, trials
 from grambench.report.views import experiments_in_order
+from grambench.units import so_many
 
 
 @dataclass(frozen=True)
@@ -33,13 +33,10 @@ def _value(place: Place, sides: list[Series], beside_a_ratio: bool) -> str | Non
     if place.kind == "input":
         return input_words(sides[0].ok)
     if place.kind == "cores":
-        cores = sides[0].typical.machine.cores
-        return "1 core" if cores == 1 else f"{cores} cores"
+        return so_many(sides[0].typical.machine.cores, "core")
     if place.kind in ("time", "value"):
         mean = sides[0].mean(place.metric)
-        if mean and mean >= 60 and place.metric.endswith("_s") and beside_a_ratio:
-            return f"{number(mean)} s"  # whole minutes would not divide to that ratio
-        return None if mean is None else quantity(mean, place.metric)
+        return None if mean is None else quantity(mean, place.metric, beside_a_ratio)
     found = Comparison(sides[0], sides[1], place.metric)
     if not found.ratio:
         return None

@@ -91,7 +91,7 @@ def summary_table(series: Iterable[Series]) -> pd.DataFrame:
 def _departure(run: Record) -> str:
     facts = []
     if run.setting:
-        facts.append(setting_words(run.setting.model_copy(update={"cluster": run.cluster or ""})))
+        facts.append(setting_words(run.setting, [run.cluster]))
     facts.append(getattr(run, "variant", ""))  # the flags of a run in a study of format 1
     facts += [f"version {run.versions.get('engine')}", machine_words(run.machine)]
     return "; ".join(filter(None, facts))

@@ -28,7 +28,7 @@ from grambench.system.console import progress, say
 from grambench.system.kernel import status_line
 from grambench.system.machine import stolen_seconds
 from grambench.system.workspace import Workspace, cache_folder
-from grambench.units import format_seconds, format_size
+from grambench.units import format_seconds, format_size, so_many
 
 if TYPE_CHECKING:
     from grambench.study.study import Study
@@ -114,7 +114,7 @@ class Runner:
 
         def rounds() -> Iterator[list[str]]:
             while due := worth_a_round(self.verdicts(), self.cost_s, self.deadline - time.time()):
-                say(f"Another round of {len(due)} configuration(s), for the claims that are open.")
+                say(f"Another round of {so_many(len(due), 'configuration')}, for the open claims.")
                 self.get_ready(due)
                 yield sorted(due)
 

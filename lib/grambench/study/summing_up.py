@@ -12,7 +12,7 @@ from grambench.formats.folder import StudyFolder
 from grambench.study.plan import Planned
 from grambench.study.runner import Runner
 from grambench.system.console import columns
-from grambench.units import format_seconds
+from grambench.units import format_seconds, so_many
 
 METRICS = {
     "wall_s": "time",
@@ -77,7 +77,7 @@ def left_open(runner: Runner) -> str:
         if check.outcome == UNDECIDED
     ]
     if unrun := sum(not one.runs for one in runner.plan.values()):
-        lines.append(f"  The budget ended before {unrun} configuration(s) had a run.")
+        lines.append(f"  The budget ended before {so_many(unrun, 'configuration')} had a run.")
     if not lines:
         return "\nNo claim is left open."
     return "\n".join(["\nLeft open (the same command goes on from here)", *lines])

@@ -11,6 +11,7 @@ from grambench.formats import library
 from grambench.formats.records import Record
 from grambench.study import notebooks
 from grambench.study.estimate import dry_run
+from grambench.study.plan import clusters_of
 from grambench.study.runner import DEADLINE, Runner
 from grambench.study.study import Study
 from grambench.study.summing_up import left_open, summing_up
@@ -37,7 +38,7 @@ def run_study(
     plans = {one.name: study.plan(one) for one in found.values()}
     books = {one.name: notebooks.find(one.notebook) for one in found.values()}
     plan = [one for own, _ in plans.values() for one in own]
-    say(f"Study {study.folder.name}: {setting_words(study.setting)}.")
+    say(f"Study {study.folder.name}: {setting_words(study.setting, clusters_of(plan))}.")
     for note in dict.fromkeys(note for _, notes in plans.values() for note in notes):
         say(note)
     if not plan:

@@ -1,13 +1,14 @@
 """A progress bar for a program that copies files without a word."""
 
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
 from tqdm import tqdm
+
+from grambench.system.ticking import ticking
 
 INTERVAL_S = 0.5
 QUIET_S = 2  # a small copy is over by then
@@ -20,22 +21,14 @@ def reading_bar(path: Path, title: str) -> Iterator[None]:
         yield
         return
     total = sum(file.stat().st_size for file in [path, *path.rglob("*")] if file.is_file())
-    earlier, done = set(psutil.Process().children(recursive=True)), threading.Event()
+    earlier = set(psutil.Process().children(recursive=True))
+    bar = tqdm(desc=title, total=total, unit="B", unit_scale=True, leave=False, delay=QUIET_S)
 
     def follow() -> None:
-        with tqdm(
-            desc=title, total=total, unit="B", unit_scale=True, leave=False, delay=QUIET_S
-        ) as bar:
-            while not done.wait(INTERVAL_S):
-                with suppress(psutil.Error):  # one has just ended
-                    started = set(psutil.Process().children(recursive=True)) - earlier
-                    read = sum(process.io_counters().read_chars for process in started)
-                    bar.update(max(0, min(read, total) - bar.n))
+        with suppress(psutil.Error):  # one has just ended
+            started = set(psutil.Process().children(recursive=True)) - earlier
+            read = sum(process.io_counters().read_chars for process in started)
+            bar.update(max(0, min(read, total) - bar.n))
 
-    follower = threading.Thread(target=follow)
-    follower.start()
-    try:
+    with bar, ticking(INTERVAL_S, follow):
         yield
-    finally:
-        done.set()
-        follower.join()

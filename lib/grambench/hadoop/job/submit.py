@@ -204,7 +204,7 @@ def _check_reducers(job: Submission, records: list[Job]) -> None:
     asked = job.settings.get(REDUCERS_KEY)
     if asked and ran and asked not in ran:
         warn(
-            f"Job {job.name} ran with {' and '.join(ran)} reducer(s), not {asked}: "
+            f"Job {job.name} had its reducers set to {' and '.join(ran)}, not {asked}: "
             "the program sets the number itself."
         )
 

@@ -38,8 +38,6 @@ def render_page(
         lstrip_blocks=True,
     )
     used = [run for series in results.series.values() for run in series.records]
-    # An experiment that needs YARN starts the managed cluster, whatever the study's own is.
-    clusters = sorted({run.cluster for run in used if run.cluster})
     used_ids = set(map(id, used))
     every = {name: view for name, view in views_by_name(results).items() if name in charts}
     drawn = {name: view for name, view in every.items() if view.figure.on_page}
@@ -49,7 +47,7 @@ def render_page(
     terms = [results.experiments[section.name].terms for section in shown]
     environment.globals |= {
         "results": results,
-        "setting": results.setting.model_copy(update={"cluster": " and the ".join(clusters)}),
+        "setting": wording.setting_words(results.study.setting, (run.cluster for run in used)),
         "used": used,
         "is_used": lambda run: id(run) in used_ids,
         "headline": headline(results),

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from grambench.analysis.results import Results
 from grambench.formats.figures import flat
 from grambench.formats.records import Job, Record
+from grambench.units import format_seconds
 
 
 def counter_rows(job: Job) -> str:
@@ -28,23 +29,27 @@ def dates(runs: Sequence[Record]) -> str:
     return f"on {first}" if first == last else f"from {first} to {last}"
 
 
+def total_time(runs: Sequence[Record]) -> str:
+    return format_seconds(sum(run.wall_s or 0 for run in runs))
+
+
 def run_command(results: Results, run: Record) -> str:
     return shlex.join(["grambench", "run", str(run.configuration), *_study_flags(results)])
 
 
 def study_command(results: Results, experiment: str) -> str:
     words = ["grambench", "study", experiment, *_study_flags(results)]
-    words += ["--repeats", str(results.repeats)]
-    if results.once_beyond_s:
-        words += ["--once-beyond", f"{results.once_beyond_s:g}"]
+    words += ["--repeats", str(results.study.repeats)]
+    if results.study.once_beyond_s:
+        words += ["--once-beyond", f"{results.study.once_beyond_s:g}"]
     return shlex.join(words)
 
 
 def _study_flags(results: Results) -> list[str]:
     """For the study itself or, if that is closed, for one like it of the reader's."""
-    if not results.closed:
+    if not results.study.closed:
         return ["--name", results.name]
-    setting = results.setting
+    setting = results.study.setting
     words = ["--name", f"my-{results.name}", "--cluster", setting.cluster]
     if setting.scale:
         words += ["--scale", f"{setting.scale:g}"]

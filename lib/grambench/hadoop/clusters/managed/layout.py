@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 
 from grambench.system.machine import core_count, memory_bytes
-from grambench.units import MIB, format_size
+from grambench.units import MIB, format_size, so_many
 
 MASTER_MB = 2048  # the container of a job's application master
 TASK_MB = 2048  # that of a tuned task
@@ -23,9 +23,9 @@ class Layout:
     copies: int | None = None  # of each block, if more than one
 
     def __str__(self) -> str:
-        words = _so_many(self.workers, "worker")
+        words = so_many(self.workers, "worker")
         if self.worker_cores:
-            words += f" of {_so_many(self.worker_cores, 'core')}"
+            words += f" of {so_many(self.worker_cores, 'core')}"
         if self.disk:
             words += f", each disk slowed to {format_size(self.disk)}/s"
         if self.copies:
@@ -57,7 +57,7 @@ class Layout:
     def problem(self) -> str | None:
         """Why this machine cannot hold it, if it cannot."""
         if self.workers > self._most_workers():
-            cores = _so_many(core_count(), "core")
+            cores = so_many(core_count(), "core")
             return f"This machine has {cores}, too few for {self}: at most {self._most_workers()}."
         if (self.copies or 1) > self.workers:
             return f"{self.copies} copies of a block need {self.copies} workers."
@@ -71,10 +71,6 @@ class Layout:
         if self.worker_cores:
             return core_count() // self.worker_cores
         return SLOWED_ON_A_CORE * core_count() if self.disk else max(ALWAYS_ALLOWED, core_count())
-
-
-def _so_many(number: int, thing: str) -> str:
-    return f"{number} {thing}" if number == 1 else f"{number} {thing}s"
 
 
 def _containers_mb() -> int:

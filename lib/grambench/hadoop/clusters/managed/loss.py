@@ -1,6 +1,5 @@
 """Losing a worker in mid-job, as when a machine of a real cluster loses its power."""
 
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,6 +8,7 @@ import psutil
 
 from grambench.errors import GrambenchError
 from grambench.hadoop.clusters.managed.daemons import Running, find_running
+from grambench.system.ticking import ticking
 
 AT_WORK_S = 3  # a map that has run so long has something to lose
 
@@ -38,22 +38,16 @@ def _lose_one(cluster: Running) -> bool:
 @contextmanager
 def losing_a_worker() -> Iterator[None]:
     """While the block runs a job on the managed cluster, one worker dies with its map and disk."""
-    over, lost = threading.Event(), threading.Event()
+    lost = False
 
     def watch() -> None:
-        while not over.wait(0.5):
-            if (cluster := find_running()) and _lose_one(cluster):
-                lost.set()
-                return
+        nonlocal lost
+        if not lost and (cluster := find_running()):
+            lost = _lose_one(cluster)
 
-    watcher = threading.Thread(target=watch)
-    watcher.start()
-    try:
+    with ticking(0.5, watch):
         yield
-    finally:
-        over.set()
-        watcher.join()
-    if not lost.is_set():  # the record would tell of a loss that never was
+    if not lost:  # the record would tell of a loss that never was
         raise GrambenchError(
             "The job ended before a worker could be lost. That takes two workers, and maps of over "
             f"{AT_WORK_S} s: give it more text, or a slower disk."
