@@ -95,3 +95,18 @@ hypotheses:
     to: no-limit-t2
     at_most: 1.5
     target: true
+  # These two are judged once the study has the experiment full-size too.
+  - claim: For 1-grams, Hadoop with native tasks takes at most 2.5 times as long as one native core.
+    kind: ratio
+    metric: wall_s
+    of: full-size/hadoop-native-1
+    to: full-size/native-1
+    at_most: 2.5
+    target: true
+  - claim: For 3-grams, Hadoop with native tasks takes at most 2 times as long as one native core.
+    kind: ratio
+    metric: wall_s
+    of: full-size/hadoop-native-3
+    to: full-size/native-3
+    at_most: 2
+    target: true

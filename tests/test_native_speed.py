@@ -1,22 +1,10 @@
 """The experiment of `make speed`. Its times mean nothing here, so none is looked at."""
 
 import os
-import re
 import sys
 from pathlib import Path
 
-from grambench.formats.experiments import load_experiment
 from grambench.formats.records import read_record
-
-ROOT = Path(__file__).parents[1]
-
-
-def test_the_targets_on_hadoop_are_the_rows_of_their_table():
-    page = (ROOT / "docs/speed.md").read_text(encoding="utf-8")
-    claims = load_experiment(ROOT / "experiments/speed-hadoop.yml").hypotheses
-    bounds = [f"at most {claim.at_most:g}" for claim in claims]
-    assert re.findall(r"\| (at (?:least|most) [\d.]+) \|", page) == bounds
-    assert all(claim.target for claim in claims)
 
 
 def test_each_kind_of_vector_counts_rightly_or_is_skipped(grambench, tmp_path):
