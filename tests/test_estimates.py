@@ -58,6 +58,7 @@ def test_a_line_stands_in_for_a_run_and_says_so():
     assert [one.line for one in findings(results, "e")] == ["It would take 205 s."]
     (verdict,) = verdicts(results)
     assert verdict.outcome == "supported" and "e/far = 205 s (estimated)" in verdict.evidence[0]
+    assert verdict.configurations == ["e/s1", "e/s2", "e/big"]
     assert charts(results)["f"] and "e/far" not in results.series
 
 

@@ -103,6 +103,19 @@ def test_a_budget_also_limits_the_first_runs(capsys):
     assert "before 2 configurations had a run" in capsys.readouterr().out
 
 
+def test_a_claim_on_estimates_is_summed_up_like_any_other(capsys):
+    experiment("e", ["a1", "a2", "b"])
+    claim = {"claim": "Near.", "kind": "ratio", "metric": "wall_s", "at_most": 1, "within": 1}
+    more = {
+        "estimates": [{"name": "mean", "of": "a?"}, {"name": "base", "of": "b"}],
+        "hypotheses": [claim | {"of": "mean", "to": "base"}],
+    }
+    Path("e.yml").write_text(yaml.safe_dump(yaml.safe_load(Path("e.yml").read_text()) | more))
+    study("e.yml", "--budget", "1h")
+    said = capsys.readouterr().out
+    assert "undecided  e: Near." in said and "so raise --repeats" in said
+
+
 def test_a_round_that_an_interrupt_cut_short_is_made_up_for(machine):
     machine.seconds, machine.stop_at = {"a": 20}, 35
     experiment("e", "ab", ("a", "b"))

@@ -63,6 +63,11 @@ class Series:
         return {len(self.ok)}
 
     @property
+    def sources(self) -> list["Series"]:
+        """The series whose runs it rests on."""
+        return [self]
+
+    @property
     def status(self) -> str:
         return "ok" if self.ok else self.records[-1].status if self.records else "not run"
 

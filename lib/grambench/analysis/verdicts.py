@@ -21,6 +21,11 @@ class Verdict:
     series: list[Series]
 
     @property
+    def configurations(self) -> list[str]:
+        """Those whose runs it rests on, also through an estimate."""
+        return list(dict.fromkeys(one.id for side in self.series for one in side.sources))
+
+    @property
     def outcome(self) -> str:
         outcomes = {check.outcome for check in self.checks}
         return next(one for one in (REFUTED, UNDECIDED, SUPPORTED) if one in outcomes)

@@ -123,7 +123,7 @@ class Runner:
     def verdicts(self) -> list[Verdict]:
         """The claims on these configurations, as far as their runs have decided them."""
         every = judged(read_results(self.study.folder.name))
-        return [one for one in every if any(series.id in self.plan for series in one.series)]
+        return [one for one in every if self.plan.keys() & one.configurations]
 
     def cost_s(self, name: str, runs: int) -> float:
         """The time of so many more runs; infinite if the configuration cannot have them."""

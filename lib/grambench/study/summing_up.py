@@ -41,7 +41,7 @@ def counters_table(series: Sequence[Series]) -> list[str]:
 def summing_up(folder: StudyFolder, plan: Sequence[Planned]) -> str:
     results, ids = read_results(folder.name), [one.id for one in plan]
     lines = counters_table([results[name] for name in ids])
-    own = [v for v in judged(results) if any(series.id in ids for series in v.series)]
+    own = [v for v in judged(results) if set(v.configurations) & set(ids)]
     if claims := [v for v in own if not v.hypothesis.target]:
         lines.append("\nVerdicts")
         for v in claims:
@@ -54,10 +54,12 @@ def summing_up(folder: StudyFolder, plan: Sequence[Planned]) -> str:
 
 
 def _what_it_takes(verdict: Verdict, check: Comparison, runner: Runner) -> str:
-    if absent := set(check.configurations) - runner.plan.keys():
+    if absent := {one.id for one in check.of.sources + check.to.sources} - runner.plan.keys():
         return f"name the experiment {absent.pop().partition('/')[0]} too, to run them side by side"
     if not check.ratio:
         return "the two cannot be compared yet"
+    if check.ratio.estimated:
+        return f"{check.ratio}; an estimate gets no rounds of its own, so raise --repeats"
     if not (look := verdict.next_look(check)):
         return f"{check.ratio}, still too close to call at the last look"
     costs = {name: runner.cost_s(name, look - check.ratio.rounds) for name in check.configurations}
