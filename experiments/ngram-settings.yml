@@ -56,19 +56,19 @@ configurations:
 
 estimates:
   - {name: with-combiner, of: "1??????", label: a combiner}
-  - {name: without-combiner, of: "0??????", label: the runs without it}
+  - {name: without-combiner, of: "0??????", label: no combiner}
   - {name: with-letter, of: "?1?????", label: a reducer for each first letter}
-  - {name: without-letter, of: "?0?????", label: the runs without it}
+  - {name: without-letter, of: "?0?????", label: two reducers}
   - {name: with-snappy, of: "??1????", label: Snappy map output}
-  - {name: without-snappy, of: "??0????", label: the runs without it}
+  - {name: without-snappy, of: "??0????", label: no compression}
   - {name: with-buffer, of: "???1???", label: a sort buffer of 512 MB}
-  - {name: without-buffer, of: "???0???", label: the runs without it}
-  - {name: with-early, of: "????1??", label: reducers start at 15% of the maps}
-  - {name: without-early, of: "????0??", label: the runs without it}
-  - {name: with-spills, of: "?????1?", label: combine again only from 6 spills}
-  - {name: without-spills, of: "?????0?", label: the runs without it}
-  - {name: with-unread, of: "??????1", label: the keys that nothing reads}
-  - {name: without-unread, of: "??????0", label: the runs without it}
+  - {name: without-buffer, of: "???0???", label: a sort buffer of 100 MB}
+  - {name: with-early, of: "????1??", label: reducers start at 15%}
+  - {name: without-early, of: "????0??", label: reducers start at 5%}
+  - {name: with-spills, of: "?????1?", label: combine again from 6 spills}
+  - {name: without-spills, of: "?????0?", label: combine again from 3 spills}
+  - {name: with-unread, of: "??????1", label: also keys that nothing reads}
+  - {name: without-unread, of: "??????0", label: only keys that Hadoop reads}
 
 # The claims are those of the repository georgeani/Hadoop-MapReduce-Implementation.
 hypotheses:
@@ -101,7 +101,9 @@ figures:
     kind: ratio
     order: 3
     title: What each setting of the earlier n-gram study does to a Java job
-    about: Each row sets the eight configurations with a setting against the eight without it.
+    about: >
+      Each point sets the eight configurations with a setting against the eight without it, which are
+      the bold row above. Reducers start once 5% or 15% of the maps are done.
     of: with-*
     to:
       with-combiner: without-combiner
@@ -114,8 +116,15 @@ figures:
 
 findings:
   - "A combiner: {change with-combiner without-combiner}."
-  - "A reducer for each first letter, against two in all: {change with-letter without-letter}."
-  - "The keys that nothing reads: {change with-unread without-unread}."
+  - >
+    A reducer for each first letter, against two in all: {change with-letter without-letter}. That makes
+    28 reducers, and each must start a JVM on {cores with-letter}. On more cores that should cost less.
+  - >
+    Snappy takes the shuffle from {value without-snappy shuffle_bytes} to {value with-snappy shuffle_bytes}.
+    Here that crosses no network. In time: {change with-snappy without-snappy}.
+  - >
+    That study also sets keys that Hadoop 3 never reads, which show what no effect looks like:
+    {change with-unread without-unread}.
   - about: With a combiner, over without
     reported: 0.7×, on two books
     says: "{ratio with-combiner without-combiner}"

@@ -56,18 +56,18 @@ configurations:
 
   # The books are tokenised, so that no peer pays for our text rules.
   - name: "native-n{n}-t{threads}"
-    label: "native, {n}-grams, {threads} thread(s)"
+    label: "native, {n}-grams, threads: {threads}"
     books: 1000
     tokenised: true
     grid: {n: [1, 3, 5], threads: [1, 2]}
   - name: "duckdb-n{n}-t{threads}"
-    label: "duckdb, {n}-grams, {threads} thread(s)"
+    label: "duckdb, {n}-grams, threads: {threads}"
     engine: duckdb-tokens
     books: 1000
     tokenised: true
     grid: {n: [1, 3, 5], threads: [1, 2]}
   - name: "{engine}-n{n}-t{threads}"
-    label: "{engine}, {n}-grams, {threads} thread(s)"
+    label: "{engine}, {n}-grams, threads: {threads}"
     books: 1000
     tokenised: true
     grid: {engine: [clickhouse, polars, spark], n: [1, 3, 5], threads: [2]}

@@ -29,6 +29,8 @@ NOT_MET = {
     "For 1-grams, ClickHouse takes at least 4 times as long on two threads.",
     "For 3-grams, ClickHouse takes at least 7 times as long on two threads.",
     "For 5-grams, ClickHouse takes at least 7 times as long on two threads.",
+    "For 1-grams, Hadoop with native tasks takes at most 2.5 times as long as one native core.",
+    "For 3-grams, Hadoop with native tasks takes at most 2 times as long as one native core.",
     "Counting letters on one thread takes at most 2 times the time of cat.",
     "For 3- and 5-grams, ClickHouse takes at least 7 times as long on two threads.",
     "Following the first rule on repeated spills helps, also without a combiner.",

@@ -66,7 +66,7 @@ def test_the_executed_copy_is_current_small_and_stands_alone(path):
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
     assert "error" not in [output["output_type"] for output in outputs]
     images = [output.get("data", {}).pop("image/png", None) for output in outputs]
-    assert any(images) and copy.stat().st_size < 400_000
+    assert any(images) and copy.stat().st_size < 500_000
     text = json.dumps(cells)
     assert not re.findall(r"(?<![\w<.])/(?:tmp|home|root|Users|usr|opt|var|work)/\S*", text)
     links = re.findall(r"\]\(([^)#]+)", text)

@@ -49,11 +49,17 @@ def test_the_docs_link_only_to_files_and_headings_that_exist():
 
 def test_the_published_study_is_short_and_decides_its_claims():
     published = read_results("published")
-    measured = [one for one in judged(published) if all(side.ok for side in one.series)]
-    assert sum(one.outcome == UNDECIDED for one in measured) <= 2
+    assert all(one.ok for one in published.series.values())
+    assert sum(one.outcome == UNDECIDED for one in judged(published)) <= 2
     assert not any(one.hypothesis.target for one in judged(published))
     assert len(headline(published)) == 3
     assert (ROOT / "figures/published/index.html").read_bytes().count(b"<figure") <= 12
+
+
+def test_we_have_run_each_experiment_that_needs_no_other_hardware():
+    ran = {one.experiment for name in STUDIES for one in read_results(name).of(None) if one.ok}
+    others = {path.stem for path in ROOT.glob("experiments/*.yml")} - ran
+    assert [name for name in others if not shipped(name).needs] == []
 
 
 def test_no_page_or_notebook_shows_the_licence_as_a_finding():

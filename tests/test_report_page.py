@@ -276,13 +276,21 @@ def test_a_closed_study_says_when_an_experiment_ran_and_how_to_repeat_it():
     assert "took 30 s in all" in section and command in section
 
 
+@pytest.mark.parametrize("synthetic", [False, True])
+def test_a_command_asks_for_books_only_where_its_runs_read_some(synthetic):
+    read = text().model_copy(update={"synthetic": synthetic})
+    results = study(runs("e/a", 10, input=read), e=experiment("a"))
+    results.study.closed = True
+    assert render_page(results, {}).count("--corpus DIR") == (0 if synthetic else 2)
+
+
 @pytest.mark.parametrize(
     ("bounds", "shown"),
     [
-        ({"at_least": 1}, "20 s against 10 s: 2×"),
-        ({"at_most": 10}, "80 s against 10 s: 8×"),
-        ({"at_most": 3}, "80 s against 10 s: 8×"),
-        ({"at_least": 3, "at_most": 7.9}, "20 s against 10 s: 2×"),
+        ({"at_least": 1}, "20 s (b) against 10 s (a): 2×"),
+        ({"at_most": 10}, "80 s (d) against 10 s (a): 8×"),
+        ({"at_most": 3}, "80 s (d) against 10 s (a): 8×"),
+        ({"at_least": 3, "at_most": 7.9}, "20 s (b) against 10 s (a): 2×"),
     ],
 )
 def test_the_table_of_claims_shows_the_comparison_that_fits_least(bounds, shown):

@@ -100,7 +100,7 @@ class Comparison:
 
     @property
     def measured(self) -> str:
-        """The evidence in short, such as "5 s against 10 s: 0.5× (0.4 to 0.6, 3 rounds)"."""
+        """In short, such as "5 s (a) against 10 s (b): 0.5× (0.4 to 0.6, 3 rounds)"."""
         if not self.ratio:
             return self._wrong_runs or self.obstacle or ""
         if self.metric == "answer":
@@ -108,6 +108,12 @@ class Comparison:
         above, below = (sample.mean if sample else None for sample in self.samples)
         of = quantity(above, self.metric, beside_a_ratio=True)
         to = quantity(below, self.to_metric, beside_a_ratio=True)
+        if self.to_metric != self.metric:
+            of += f" ({metric_words(self.metric).lower()})"
+            to += f" ({metric_words(self.to_metric).lower()})"
+        elif self.of.id != self.to.id:
+            of += f" ({self.of.label})"
+            to += f" ({self.to.label})"
         return f"{of} against {to}: {self.ratio}"
 
     @property

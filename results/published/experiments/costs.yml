@@ -25,9 +25,9 @@ configurations:
     threads: 2
     grid: {engine: [native, clickhouse, duckdb]}
 
-# We chose these bounds after earlier runs of most of these programs.
 hypotheses:
   - claim: Native tasks count 3-grams at least 5 times as fast as Java tasks.
+    note: &not-blind We chose this bound after earlier runs of most of these programs.
     kind: ratio
     metric: wall_s
     figure: overview-headline
@@ -35,6 +35,7 @@ hypotheses:
     to: native-tasks
     at_least: 5
   - claim: With the text in memory, one native core beats Hadoop with any kind of task.
+    note: *not-blind
     kind: ratio
     metric: wall_s
     figure: overview-headline
@@ -42,6 +43,7 @@ hypotheses:
     to: native-core
     at_least: 1
   - claim: The native counter is at least twice as fast as the fastest peer.
+    note: *not-blind
     kind: ratio
     metric: wall_s
     figure: peers

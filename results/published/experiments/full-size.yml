@@ -8,14 +8,20 @@ needs: about 50 GB of free disk
 defaults: {job: ngrams, books: 10000, synthetic: true}
 
 configurations:
-  - {name: "hadoop-native-{n}", engine: hadoop-native, cluster: managed, grid: {n: [1, 3]}}
-  - {name: "native-{n}", engine: native, grid: {n: [1, 3]}}
+  - name: "hadoop-native-{n}"
+    label: "{n}-grams, native tasks"
+    engine: hadoop-native
+    cluster: managed
+    grid: {n: [1, 3]}
+  - {name: "native-{n}", label: "{n}-grams, one native core", engine: native, grid: {n: [1, 3]}}
   # These two count only 1-grams, to keep the experiment under an hour.
-  - name: "{engine}-1"
+  - name: hadoop-java-1
+    label: 1-grams, Java tasks
+    engine: hadoop-java
     n: 1
     cluster: managed
     most_repeats: 1
-    grid: {engine: [hadoop-java, hadoop]}
+  - {name: hadoop-1, like: hadoop-java-1, label: "1-grams, Python tasks", engine: hadoop}
 
 hypotheses:
   - claim: On 10,000 books, one native core beats any tasks at 1-grams, and native tasks at 3-grams.
@@ -33,13 +39,6 @@ figures:
     order: 1
     title: Counting the n-grams of 10,000 generated books
     of: [hadoop-java-1, hadoop-1, "*-1", "*-3"]
-    labels:
-      hadoop-java-1: 1-grams, Java tasks
-      hadoop-1: 1-grams, Python tasks
-      hadoop-native-1: 1-grams, native tasks
-      native-1: 1-grams, one native core
-      hadoop-native-3: 3-grams, native tasks
-      native-3: 3-grams, one native core
 
 findings:
   - >

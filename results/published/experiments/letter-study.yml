@@ -43,8 +43,8 @@ configurations:
 
 # All but the last are that study's claims. "Far" is taken as 10 times, and "about" as 1.5 times.
 hypotheses:
-  # Splits are whole, so 0.78 of a block makes 1 split, and Hadoop lets the last run 10% over.
   - claim: The splits follow the size of the input, whatever the reducers and the combining.
+    note: Splits are whole, so 0.78 of a block makes 1 split, and Hadoop lets the last run 10% over.
     kind: ratio
     metric: job1.splits
     figure: earlier

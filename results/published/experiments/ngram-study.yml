@@ -22,8 +22,8 @@ configurations:
     mapreduce.job.reduce.slowstart.completedmaps: 0.15
     mapreduce.map.combine.minspills: 6
     mapreduce.task.io.sort.mb: 512
-  - {name: bundle-1, like: bundle, n: 1, most_repeats: 2}
-  - {name: bundle-5, like: bundle, n: 5}
+  - {name: bundle-1, like: bundle, label: 1-grams, n: 1, most_repeats: 2}
+  - {name: bundle-5, like: bundle, label: 5-grams, n: 5}
 
 estimates:
   - {name: stock, label: stock Hadoop, of: stock-*, at: packed}
@@ -37,9 +37,8 @@ hypotheses:
     of: stock
     to: bundle
     at_least: 26
-  # 5.1 times 5.1 is 26.
   - claim: Packing the files gives most of that gain, at least 5.1 times.
-    note: With Python tasks, it had given 12 times.
+    note: 5.1 times 5.1 is 26. With Python tasks, packing had given 12 times.
     kind: ratio
     metric: wall_s
     figure: tuning-speedup
@@ -80,8 +79,8 @@ headline:
   - about: What matters
     says: >
       On {cores packed}, stock Hadoop with Java tasks would need {time stock} for the 3-grams of 1,000
-      books (extrapolated from 200); packing the files alone takes that to {time packed}, and an
-      earlier study's whole bundle of settings to {time bundle}.
+      books (extrapolated from 200); packing many books into each task takes that to {time packed},
+      and an earlier study's whole bundle of settings, packing included, to {time bundle}.
 
 findings:
   - >

@@ -31,7 +31,7 @@ def _at_the_right(panel: Axes, row: int, words: str, colour: str = INK) -> None:
 
 def _effect_words(panel: Axes, row: int, effect: Comparison) -> None:
     colour = INK if effect.ratio and effect.ratio.differs else "#666666"
-    _at_the_right(panel, row, textwrap.shorten(effect.words, 60).replace(" (", "\n("), colour)
+    _at_the_right(panel, row, textwrap.shorten(effect.words, 70).replace(" (", "\n("), colour)
 
 
 def waterfall(view: View) -> Chart | None:
