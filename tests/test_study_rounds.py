@@ -116,6 +116,13 @@ def test_a_claim_on_estimates_is_summed_up_like_any_other(capsys):
     assert "undecided  e: Near." in said and "so raise --repeats" in said
 
 
+def test_the_summary_says_what_keeps_a_claim_from_a_verdict(machine, capsys):
+    machine.seconds = {"b": 0}
+    experiment("e", "ab", ("a", "b"))
+    study("e.yml", code=1)
+    assert "undecided  e: a is slower. (e/b: failed)" in capsys.readouterr().out
+
+
 def test_a_round_that_an_interrupt_cut_short_is_made_up_for(machine):
     machine.seconds, machine.stop_at = {"a": 20}, 35
     experiment("e", "ab", ("a", "b"))

@@ -91,7 +91,7 @@ def test_workers_that_cannot_be_had_are_refused(grambench, managed):
     before = daemons.find_running().root
     for flags in (["--workers", 2], ["-r", 1, "--disk", "3MB"], ["--lose-worker"]):
         assert "needs the managed cluster" in refusal(*flags, code=2)
-    assert "too few for 1 worker of 9999" in refusal("--cluster=managed", "--worker-cores=9999")
+    assert "too few for 1 worker of 9,999" in refusal("--cluster=managed", "--worker-cores=9999")
     assert "cluster down" in refusal("--cluster=managed", "--worker-cores=1")
     assert daemons.find_running().root == before
 

@@ -1,5 +1,6 @@
 """Two studies, or two records, side by side."""
 
+import textwrap
 from itertools import starmap
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from grambench.report.build import write_chart
 from grambench.report.figures.changes import before_and_after
 from grambench.report.figures.drawing import house_style
 from grambench.system.console import columns
+from grambench.units import so_many
 
 STUDY_METRICS = ("wall_s", "peak_rss_bytes")
 RECORD_METRICS = (
@@ -112,20 +114,33 @@ def _pairs(a: str, b: str) -> list[tuple[Series, Series]]:
     if _is_record(a):
         return [(Series("", [read_record(Path(a))]), Series("", [read_record(Path(b))]))]
     first, second = (read_results(name.removeprefix("results/").rstrip("/")) for name in (a, b))
-    pairs = [(first[key], second[key]) for key in first.series | second.series]
-    if not any(one.records and other.records for one, other in pairs):
-        raise GrambenchError(f"The studies {a} and {b} have run no configuration in common.")
-    return [(one, other) for one, other in pairs if one.records or other.records]
+    return [(first[key], second[key]) for key in first.series | second.series]
+
+
+def _unmatched(pairs: list[tuple[Series, Series]]) -> list[str]:
+    alone = {
+        "A": [one.id for one, other in pairs if one.records and not other.records],
+        "B": [other.id for one, other in pairs if other.records and not one.records],
+    }
+    return [
+        f"Only {letter} has run {so_many(len(names), 'configuration')}: "
+        f"{textwrap.shorten(', '.join(names), 60, break_on_hyphens=False)}"
+        for letter, names in alone.items()
+        if names
+    ]
 
 
 def compare(a: str, b: str) -> str:
-    pairs = _pairs(a, b)
+    every = _pairs(a, b)
+    if not (pairs := [(one, other) for one, other in every if one.records and other.records]):
+        raise GrambenchError(f"The studies {a} and {b} have run no configuration in common.")
     lines = []
     for letter, name, side in zip("AB", (a, b), zip(*pairs, strict=True), strict=True):
         runs = [run for series in side for run in series.records]
         lines.append(f"{letter}: {name}. {circumstances(runs)}")
         if (setting := runs[0].setting) and (setting.engine or setting.settings):
             lines.append(f"   It ran on {setting_words(setting)}.")
+    lines += _unmatched(every)
     if records := _is_record(a):
         lines += _changed_keys(*pairs[0])
     rows = [["" if records else "configuration", "metric", "A", "B", "B against A"]]

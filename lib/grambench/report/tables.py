@@ -183,7 +183,7 @@ def fits_table(results: Results) -> pd.DataFrame:
             "engine": fit.name,
             "fixed_s": fit.line.fixed_s,
             "bytes_per_s": 1 / fit.line.s_per_byte if fit.line.s_per_byte else None,
-            "worst_miss": fit.worst_miss,
+            "worst_miss": round(fit.worst_miss, 6),  # or two points would miss by 1e-16
             "input": input_words(run for one in fit.series for run in one.ok),
         }
         for view in views(results)

@@ -45,9 +45,8 @@ def summing_up(folder: StudyFolder, plan: Sequence[Planned]) -> str:
     if claims := [v for v in own if not v.hypothesis.target]:
         lines.append("\nVerdicts")
         for v in claims:
-            lines.append(
-                f"  {v.outcome:<11}{v.experiment}: {v.hypothesis.claim} {v.needs}".rstrip()
-            )
+            why = f"({v.worst.obstacle})" if v.needs and v.worst.obstacle else v.needs
+            lines.append(f"  {v.outcome:<11}{v.experiment}: {v.hypothesis.claim} {why}".rstrip())
     if goals := [target_words(v) for v in own if v.hypothesis.target]:
         lines += ["", *goals]
     return "\n".join(lines)

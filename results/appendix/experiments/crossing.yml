@@ -18,18 +18,21 @@ hypotheses:
   - claim: On the small text, one core beats four workers.
     kind: ratio
     metric: wall_s
+    figure: lines
     of: core-small
     to: four-small
     at_most: 1
   - claim: On the large text, four workers beat one core.
     kind: ratio
     metric: wall_s
+    figure: lines
     of: four-large
     to: core-large
     at_most: 1
   - claim: Losing a worker does not change the answer.
     kind: equal
     metric: answer
+    figure: claims
     of: [four-large, one-lost]
 
 figures:
@@ -39,6 +42,7 @@ figures:
     of: [core-*, four-*]
     labels: {core-*: one core, four-*: four workers}
   - {kind: timeline, of: [four-large, one-lost]}
+  - {name: crossing-claims, kind: hypotheses, title: The claims against their bounds, on_page: false}
 
 findings:
   - >

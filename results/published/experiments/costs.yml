@@ -61,7 +61,9 @@ figures:
   - name: costs-peers
     kind: side-by-side
     title: The native counter beside ClickHouse and DuckDB
-    about: All three have two threads, and get the books already cut into words.
+    about: >
+      All three have two threads, and get the books already cut into words. To repeat the runs of
+      ClickHouse, first “pip install chdb”; without it, they are skipped.
     of: two-threads-*
     labels: {"*-native": native, "*-clickhouse": ClickHouse, "*-duckdb": DuckDB}
 

@@ -79,8 +79,9 @@ headline:
   - about: What matters
     says: >
       On {cores packed}, stock Hadoop with Java tasks would need {time stock} for the 3-grams of 1,000
-      books (extrapolated from 200); packing many books into each task takes that to {time packed},
-      and an earlier study's whole bundle of settings, packing included, to {time bundle}.
+      books (extrapolated from up to 200); packing many books into each task takes that to
+      {time packed}, and an earlier study's whole bundle of settings, packing included, to
+      {time bundle} in a single run.
 
 findings:
   - >
