@@ -224,6 +224,16 @@ def test_compare_names_the_keys_of_a_study(capsys):
     assert said.count("with k=1.") == 1 and "* 3× slower" in said
 
 
+def test_compare_leaves_out_what_only_one_study_has_run(capsys):
+    plan = experiment("a", "b")
+    study(runs("e/a", 10) + runs("e/b", 10, machine=OTHER_MACHINE), "x", e=plan)
+    study(runs("e/a", 10), "y", e=plan)
+    assert main(["compare", "x", "y"]) == 0
+    said = capsys.readouterr().out
+    assert "Only A has run 1 configuration: e/b\n" in said and said.count("e/b") == 1
+    assert "like for like" not in said
+
+
 def test_a_run_on_another_engine_decides_no_claim():
     records = runs("e/a", 1) + runs("e/b", 100, engine="native")
     found = verdict(records, kind="ratio", of="b", to="a", at_least=2)
