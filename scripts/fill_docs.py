@@ -53,8 +53,6 @@ def answer(results: Results) -> str:
 
 def found(results: Results, experiment: str, *figures: str) -> str:
     """An experiment's findings, and those of its figures that are named."""
-    if not any(one.ok for one in results.of(experiment)):
-        return f"The experiment `{experiment}` has not been run."
     known = views_by_name(results)
     lines = [said.words for said in findings.headline(results, experiment)]
     lines += [said.line for said in findings.findings(results, experiment) if not said.reported]
